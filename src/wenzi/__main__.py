@@ -1,0 +1,3 @@
+from wenzi.frontends.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""From raw text to a conversion model. Needs the `build` extra."""

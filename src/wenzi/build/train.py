@@ -1,0 +1,44 @@
+"""Trains the language model of a conversion model, and fits it into its bytes."""
+
+import numpy as np
+
+from wenzi.build.recipe import Recipe
+from wenzi.compiled import Array
+from wenzi.errors import WenziError
+from wenzi.lexicon.table import Lexicon
+from wenzi.lm import Model
+from wenzi.lm.counts import Counts
+from wenzi.lm.interpolate import interpolate, with_prior
+from wenzi.lm.kneser_ney import kneser_ney
+from wenzi.lm.ngrams import BackoffModel
+from wenzi.lm.pack import pack
+from wenzi.lm.prune import importance, prune, threshold_for
+
+_LEAST_STAKE = 0.1  # a word with no homophone still competes with other splits of its letters
+
+
+def train(counts: Counts, prior: Array, lexicon: Lexicon, recipe: Recipe, budget: int) -> Model:
+    """The largest model that takes at most `budget` bytes, near enough."""
+    model = interpolate(counts, with_prior(kneser_ney(counts, recipe.caution), prior, recipe.prior))
+    scores = importance(model, counts, _ambiguity(model, lexicon))
+    size = min(sum(model.sizes), budget // 2)  # too many: an n-gram takes more than two bytes
+    while True:
+        pruned = prune(model, scores, threshold_for(scores, size))
+        packed = Model(model.vocabulary, pack(pruned, recipe.bits))
+        if packed.nbytes <= budget:
+            return packed
+        if size <= model.sizes[0]:
+            least = recipe.megabytes + (packed.nbytes - budget) / 1e6
+            raise WenziError(f"the words alone take {least:.1f} MB, of {recipe.megabytes:g}; raise `megabytes`")
+        size = int(sum(pruned.sizes) * max(budget, 0) / packed.nbytes * 0.997)
+
+
+def _ambiguity(model: BackoffModel, lexicon: Lexicon) -> Array:
+    """For each word, the chance that its reading means another. N-grams are worth most where that is high."""
+    entries, bounds = lexicon.entries, lexicon.readings.entry_bounds
+    likelihoods = 10.0 ** (model.logprobs[0][entries.words] - entries.costs).astype(np.float64)
+    readings = np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
+    mistaken = likelihoods * (1 - likelihoods / np.bincount(readings, likelihoods)[readings])
+    totals = np.bincount(entries.words, likelihoods, model.sizes[0])
+    chances = np.bincount(entries.words, mistaken, model.sizes[0]) / np.where(totals > 0, totals, 1)
+    return np.maximum(chances, _LEAST_STAKE).astype(np.float32)

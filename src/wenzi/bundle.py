@@ -1,0 +1,52 @@
+"""A conversion model: a folder that holds a language model, a lexicon, and a manifest that ties them together."""
+
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+from wenzi import arrayfile
+from wenzi.compiled import Array
+from wenzi.errors import WenziError
+from wenzi.lexicon import table
+from wenzi.lm import model
+from wenzi.text.files import replacing
+
+VERSION = 1
+MANIFEST, LANGUAGE_MODEL, LEXICON = "manifest.json", "lm.bin", "lexicon.bin"
+BUNDLED = Path(__file__).parent / "models"
+
+
+class Bundle(NamedTuple):
+    language_model: model.Model
+    lexicon: table.Lexicon
+
+
+def save(folder: Path, lang: str, language_model: model.Model, lexicon: dict[str, Array]) -> list[Path]:
+    """Returns the files, the manifest last."""
+    checksums = {
+        LANGUAGE_MODEL: language_model.save(folder / LANGUAGE_MODEL),
+        LEXICON: arrayfile.write(folder / LEXICON, table.FORMAT, lexicon),
+    }
+    with replacing(folder / MANIFEST) as file:
+        file.write(json.dumps({"wenzi": VERSION, "lang": lang, "checksums": checksums}, indent=2).encode() + b"\n")
+    return [folder / name for name in (*checksums, MANIFEST)]
+
+
+def load(folder: Path, lang: str) -> Bundle:
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        version = manifest["wenzi"]
+        if version != VERSION:
+            raise WenziError(f"{folder}: format {version} is from a later Wenzi; upgrade to open it")
+        if manifest["lang"] != lang:
+            raise WenziError(f"{folder}: a model for {manifest['lang']}, not for {lang}")
+        words = arrayfile.read(folder / LANGUAGE_MODEL, model.FORMAT)
+        readings = arrayfile.read(folder / LEXICON, table.FORMAT)
+        if manifest["checksums"] != {LANGUAGE_MODEL: words.checksum, LEXICON: readings.checksum}:
+            raise WenziError(f"{folder}: its files come from different builds; copy or build the whole folder again")
+    except (FileNotFoundError, NotADirectoryError) as error:
+        missing = Path(error.filename).name
+        raise WenziError(f"{folder}: not a model, as it lacks {missing}; name a folder from `wenzi build`") from None
+    except (json.JSONDecodeError, UnicodeDecodeError, KeyError, TypeError):
+        raise WenziError(f"{folder / MANIFEST}: damaged, or not Wenzi's; name a folder from `wenzi build`") from None
+    return Bundle(model.Model.of(words), table.Lexicon.of(readings.arrays))

@@ -1,0 +1,1 @@
+"""Channels: each knows one kind of input, and turns it into a graph of sounds with costs."""

@@ -1,0 +1,82 @@
+"""How hot loops are compiled: three decorators over Numba, which share their options and their cache."""
+
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core import caching, event
+from numba.core.runtime import rtsys
+from numba.extending import register_jitable
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Record = Any  # one element of a structured array; compiled code reads its fields as attributes
+Function = TypeVar("Function", bound=Callable[..., Any])
+widen = cast(Callable[[Any], int], np.int64)  # in compiled code, `int` leaves a narrow integer as it is
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It runs without the GIL, and is cached on disk."""
+    dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    with suppress(RuntimeError):  # neither the install nor the user's cache folder is writable
+        dispatcher._cache = _Cache(function)
+    return cast(Function, dispatcher)
+
+
+def routine(function: Function) -> Function:
+    """Compile a function that kernels call, and that allocates."""
+    return cast(Function, register_jitable(error_model="numpy", no_cfunc_wrapper=True)(function))
+
+
+def inline(function: Function) -> Function:
+    """Compile a function into its callers. It may not allocate, which spares it all reference counting."""
+    options = {"error_model": "numpy", "no_cfunc_wrapper": True, "forceinline": True, "_nrt": False}
+    return cast(Function, register_jitable(**options)(function))
+
+
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    """Numba's cache, which lies beside the source or else in the user's cache folder, with two changes."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        """Watch not only the kernel's own file, but all those whose code it may hold."""
+        super().__init__(function)
+        self._cache_file._source_stamp = _stamp(function.__module__)
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Start only the runtime. Numba would import its whole compiler too, which doubles the time to start."""
+        import_module("numba.cpython.hashing")
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
+
+
+@cache
+def _stamp(name: str) -> frozenset[tuple[str, int]]:
+    """The modification times of a module of ours, and of those from which it imports functions or classes."""
+    module = sys.modules[name]
+    origins = {getattr(value, "__module__", name) for value in vars(module).values() if callable(value)}
+    imported = (_stamp(origin) for origin in origins - {name} if origin.startswith("wenzi."))
+    return frozenset({(name, Path(str(module.__file__)).stat().st_mtime_ns)}).union(*imported)
+
+
+class _Notice(event.Listener):  # type: ignore[misc]
+    """Says once why the first run is slow."""
+
+    said = False
+
+    def on_start(self, started: Any) -> None:
+        if not self.said and str(started.data["dispatcher"].py_func.__module__).startswith("wenzi."):
+            self.said = True
+            print("wenzi: compiling for this machine; later runs skip this.", file=sys.stderr, flush=True)
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Notice())

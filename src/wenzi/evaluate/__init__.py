@@ -1,0 +1,1 @@
+"""Measures a converter: evaluation sets, error rates and their confidence intervals."""

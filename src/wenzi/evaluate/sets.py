@@ -1,0 +1,40 @@
+"""Evaluation sets: a line is `keys<TAB>reference[<TAB>text before[<TAB>other accepted references]]`."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from wenzi.errors import WenziError
+from wenzi.limits import MAX_KEYS
+from wenzi.text.clauses import HAN
+from wenzi.text.files import read_lines
+
+_HAS_HAN = re.compile(f"[{HAN}]").search
+
+
+class Item(NamedTuple):
+    keys: str
+    references: list[str]
+    context: str
+
+
+def read_set(path: Path) -> list[Item]:
+    """Blank lines are passed over. A title or a header is refused, as it would count as errors."""
+    items: list[Item] = []
+    for number, line in enumerate(read_lines(path, ["gb18030"]), 1):
+        if not line.strip():
+            continue
+        keys, reference, context, *others = (*line.split("\t"), "", "")
+        keys, reference = keys.strip(), reference.strip()
+        if not keys or not reference:
+            raise WenziError(f"{path}, line {number}: expected keys, a tab and the right text; fix or remove the line")
+        if keys.startswith('"') and keys.endswith('"'):
+            raise WenziError(f"{path}, line {number}: the fields are in quotes; save the file without them")
+        if len(keys) > MAX_KEYS:
+            raise WenziError(f"{path}, line {number}: more than {MAX_KEYS:,} keys; split the line")
+        if not items and (_HAS_HAN(keys) or not _HAS_HAN(reference)):
+            raise WenziError(f"{path}, line {number}: not pinyin and then Chinese; if it is a header, remove it")
+        items.append(Item(keys, [reference, *filter(None, map(str.strip, others))], context))
+    if not items:
+        raise WenziError(f"{path}: the set is empty; give a line of keys, a tab and the right text for each item")
+    return items

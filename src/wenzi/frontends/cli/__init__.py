@@ -1,0 +1,47 @@
+"""The `wenzi` command. Each subcommand imports what it needs when it runs, so that help is instant."""
+
+import gc
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from wenzi.errors import WenziError
+from wenzi.frontends.cli.build import build
+from wenzi.frontends.cli.convert import convert
+from wenzi.frontends.cli.evaluate import evaluate
+
+app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(convert)
+app.command("eval")(evaluate)
+app.command()(build)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print("wenzi", version("wenzi"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
+    """Turn pinyin into Chinese, and train the models that do it."""
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
+    gc.set_threshold(100_000)  # commands make many objects and few cycles
+    try:
+        app(prog_name="wenzi")
+    except WenziError as error:
+        sys.exit(f"wenzi: {error}")
+    except OSError as error:
+        sys.exit(f"wenzi: {error.filename}: {error.strerror}" if error.filename else f"wenzi: {error.strerror}")
+    finally:
+        gc.freeze()  # spares a last collection of all that Numba imported

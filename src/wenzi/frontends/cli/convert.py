@@ -1,0 +1,66 @@
+"""`wenzi convert`."""
+
+import io
+import json
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated, cast
+
+import typer
+
+from wenzi.errors import WenziError
+from wenzi.frontends.cli.options import AsJson, Lang, ModelFolder
+from wenzi.limits import MAX_CANDIDATES, check_keys
+
+if TYPE_CHECKING:
+    from wenzi import Candidate
+
+
+def convert(
+    keys: Annotated[list[str] | None, typer.Argument(help="Pinyin. Each argument gives one line.")] = None,
+    lang: Lang = "zh",
+    n: Annotated[int, typer.Option("-n", min=1, max=MAX_CANDIDATES, help="Candidates a line, between tabs.")] = 1,
+    model: ModelFolder = None,
+    as_json: AsJson = False,
+) -> None:
+    """Convert pinyin to Chinese.
+
+    Without KEYS, converts each line of standard input. A tab and the text that came before may follow a line's keys.
+    """
+    from wenzi import Engine
+
+    engine, show = Engine(lang, model), _json if as_json else _plain
+    for lines in [[(typed, "") for typed in keys]] if keys else _from_stdin():
+        ranked = zip(lines, engine.rank_many(lines, n), strict=True)
+        sys.stdout.write("".join([show(typed, candidates) + "\n" for (typed, _), candidates in ranked]))
+        sys.stdout.flush()
+
+
+def _from_stdin() -> Iterator[list[tuple[str, str]]]:
+    """Lines in blocks, as they arrive, so that a program may wait for each answer."""
+    from wenzi.text.files import stream_lines
+
+    number = 0
+    for block in stream_lines(cast(io.BufferedIOBase, sys.stdin.buffer), ["gb18030"]):
+        lines = []
+        for line in block:
+            number += 1
+            typed, _, context = line.partition("\t")
+            try:
+                lines.append((check_keys(typed.strip()), context))
+            except WenziError as error:
+                yield lines
+                raise WenziError(f"standard input, line {number}: {error}") from None
+        yield lines
+
+
+def _plain(typed: str, candidates: "list[Candidate]") -> str:
+    return "\t".join([candidate.text for candidate in candidates])
+
+
+def _json(typed: str, candidates: "list[Candidate]") -> str:
+    listed = [
+        {"text": each.text, "score": round(each.score, 4), "segments": [part._asdict() for part in each.segments]}
+        for each in candidates
+    ]
+    return json.dumps({"input": typed, "candidates": listed}, ensure_ascii=False)

@@ -1,0 +1,91 @@
+"""The scoring interface: a state and a word in, a log10 probability and a state out.
+
+A state is a row of `state_size` integers. Element n is the n-gram of the last n + 1 words, or `MISSING` if the model
+lacks it or it has no bearing on what follows. So histories that the model cannot tell apart have the same state.
+"""
+
+import numpy as np
+
+from wenzi.compiled import Array, inline, kernel
+from wenzi.lm.trie import MISSING, Trie, backoff_of, find, first_continuation, logprob_of, word_of
+from wenzi.lm.vocabulary import BOS, EOS
+
+
+@inline
+def state_size(trie: Trie) -> int:
+    return max(len(trie.layout) - 1, 1)
+
+
+@inline
+def state_key(state: Array) -> int:
+    """One number that is equal only for equal states."""
+    n = len(state) - 1
+    while n and state[n] == MISSING:
+        n -= 1
+    return state[n] * len(state) + n  # type: ignore[no-any-return]
+
+
+@inline
+def advance(trie: Trie, state: Array, word: int, after: Array) -> float:
+    """Score `word`, and write the state that follows it to `after`. A new sentence starts after </s>."""
+    bigram = MISSING if state[0] == MISSING or len(trie.layout) == 1 else find(trie, 1, state[0], word)
+    return advance_by(trie, state, word, bigram, after)
+
+
+@inline
+def advance_by(trie: Trie, state: Array, word: int, bigram: int, after: Array) -> float:
+    """`advance`, for a caller that has already found the bigram, or found it `MISSING`."""
+    score, ngram = np.float64(logprob_of(trie, 0, word)), bigram
+    after[0] = BOS if word == EOS else word
+    for n in range(1, len(trie.layout)):
+        context = state[n - 1]
+        if n > 1 and ngram != MISSING:
+            ngram = MISSING if context == MISSING else find(trie, n, context, word)
+        if ngram != MISSING:
+            score = np.float64(logprob_of(trie, n, ngram))
+        elif context != MISSING:
+            score += backoff_of(trie, n - 1, context)
+        if n < len(after):
+            after[n] = ngram if ngram != MISSING and word != EOS and backoff_of(trie, n, ngram) != 0 else MISSING
+    return score
+
+
+@inline
+def total_backoff(trie: Trie, state: Array) -> float:
+    """What the state adds to the unigram score of any word that forms no bigram with it."""
+    total = 0.0
+    for n in range(len(state)):
+        if state[n] != MISSING:
+            total += backoff_of(trie, n, state[n])
+    return total
+
+
+@inline
+def seek_bigrams(trie: Trie, states: Array, word: int, ranges: Array) -> None:
+    """Start each row of `ranges` with the range of bigrams that add `word` or a later word to that row's state.
+
+    The binary searches advance in step, so that the processor waits for all their reads at once.
+    """
+    widest = 0
+    for row in range(len(ranges)):
+        ranges[row, 0] = first_continuation(trie, 0, states[row, 0])
+        ranges[row, 1] = first_continuation(trie, 0, states[row, 0] + 1)
+        ranges[row, 2] = ranges[row, 1] - ranges[row, 0]
+        widest = max(widest, ranges[row, 2])
+    while widest and len(trie.layout) > 1:
+        widest >>= 1
+        for row in range(len(ranges)):
+            low, size = ranges[row, 0], ranges[row, 2]
+            before = (word_of(trie, 1, low + (size >> 1)) - word) >> 63
+            ranges[row, 0], ranges[row, 2] = low + ((size + 1) >> 1 & before), size >> 1
+
+
+@kernel
+def score_words(trie: Trie, words: Array) -> Array:
+    """The log10 probability of each word after those before it."""
+    scores = np.empty(len(words))
+    state, after = np.full(state_size(trie), MISSING), np.full(state_size(trie), MISSING)
+    for position, word in enumerate(words):
+        scores[position] = advance(trie, state, word, after)
+        state, after = after, state
+    return scores

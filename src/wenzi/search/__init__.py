@@ -1,0 +1,1 @@
+"""Search through a lattice: a Viterbi beam for the best path, then A* for the next best."""

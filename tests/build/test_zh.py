@@ -1,0 +1,53 @@
+import pytest
+
+from wenzi import WenziError
+from wenzi.build.zh.clean import Cleaner
+from wenzi.build.zh.readings import Pronouncer
+from wenzi.build.zh.references import Syllable, parse_reading, parse_syllable
+from wenzi.build.zh.word_list import read_word_lists
+
+
+@pytest.fixture(scope="module")
+def shares(known):
+    counted = {"长": {parse_reading(["chang"]): 1.0, parse_reading(["zhang"]): 99.0}}
+    pronouncer = Pronouncer(known, known.frequencies[0], counted)
+    return lambda word: {" ".join(sounds): share for sounds, share, _ in pronouncer.pronounce(word)}
+
+
+@pytest.mark.parametrize(("word", "main", "other"), [("行", "xing", "hang"), ("了", "le", "liao"), ("得", "de", "dei")])
+def test_each_reading_has_its_weight(shares, word, main, other):
+    weights = shares(word)
+    assert weights[main] > 2 * weights[other] > 0.002
+    assert sum(weights.values()) == pytest.approx(1)
+
+
+def test_words_are_read_as_listed_or_from_their_parts(shares):
+    assert shares("银行") == {"yin hang": 1}
+    assert list(shares("岚砚银行")) == ["lan yan yin hang"]
+    assert set(shares("哪儿")) == {"na er", "na r"}
+    assert shares("长")["zhang"] > 0.8
+
+
+@pytest.mark.parametrize(
+    ("spelling", "syllable"),
+    [("lüè", Syllable("lve", 4)), ("Lu:4", Syllable("lv", 4)), ("nue", Syllable("nve", 0)), ("xx5", None), ("", None)],
+)
+def test_syllables(spelling, syllable):
+    assert parse_syllable(spelling) == syllable
+
+
+def test_cleaning(known, tmp_path):
+    (tmp_path / "a").write_text("他看著我們，OK？\n\n12, 34\n著名的乾隆，妳好", "utf-8")
+    assert Cleaner(known.standard, {"妳": "你"}).clean(tmp_path / "a") == "他看着我们\n著名的乾隆\n你好\n"
+
+
+def test_word_lists(tmp_path):
+    (tmp_path / "a").write_text("# Rime\n---\nname: a\n...\n\n西安\txi'an\t2\n西安\txi an\n", "gb18030")
+    assert read_word_lists([tmp_path / "a"]) == {"西安": {parse_reading(["xi", "an"]): pytest.approx(3.2)}}
+
+
+@pytest.mark.parametrize("row", ["西安", "西安\txian", "西安,xi an", "西安\txi an\t-1", "西安\txi an\tnan", "ab\ta ba"])
+def test_a_bad_row_is_named(tmp_path, row):
+    (tmp_path / "a").write_text(f"你\tni\n{row}\n", "utf-8")
+    with pytest.raises(WenziError, match="line 2"):
+        read_word_lists([tmp_path / "a"])

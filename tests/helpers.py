@@ -1,0 +1,94 @@
+"""Small models, and slow but obvious versions of what the package computes."""
+
+import os
+import random
+import subprocess
+import sys
+
+import numpy as np
+
+from wenzi.lm import Model
+from wenzi.lm.counts import Source, count
+from wenzi.lm.interpolate import interpolate
+from wenzi.lm.kneser_ney import kneser_ney
+from wenzi.lm.ngrams import BackoffModel, above, unigrams
+from wenzi.lm.pack import pack
+from wenzi.lm.prune import importance, prune, threshold_for
+from wenzi.lm.vocabulary import Vocabulary
+
+
+def wenzi(*arguments, stdin=b"", **environment):
+    command = [sys.executable, "-m", "wenzi", *map(str, arguments)]
+    done = subprocess.run(command, input=stdin, capture_output=True, env={**os.environ, **environment})
+    done.stdout = done.stdout.decode().replace("\r\n", "\n")
+    done.stderr = [line for line in done.stderr.decode().splitlines() if "compiling" not in line]
+    return done
+
+
+def random_sentences(seed, sentences=200, words=12):
+    generator = random.Random(seed)
+    names, weights = [f"w{rank}" for rank in range(words)], [1 / (rank + 1) ** 1.5 for rank in range(words)]
+    return [generator.choices(names, weights, k=generator.randrange(8)) for _ in range(sentences)]
+
+
+def counted(order, *texts, weights=None):
+    vocabulary = Vocabulary.of(sorted({word for text in texts for sentence in text for word in sentence}))
+    sources = map(Source, map(vocabulary.encode, texts), weights or [1.0] * len(texts))
+    return count(vocabulary, list(sources), order)
+
+
+def smoothed(counts, caution=0.0):
+    return interpolate(counts, kneser_ney(counts, caution))
+
+
+def pruned(counts, size):
+    model = smoothed(counts)
+    scores = importance(model, counts)
+    return prune(model, scores, threshold_for(scores, size))
+
+
+def packed(model, bits=32):
+    return Model(model.vocabulary, pack(model, bits))
+
+
+def spelled(trie):
+    """The n-grams of each level of counts or of a model, as tuples of words."""
+    levels, contexts = [], [()]
+    for level in trie.levels:
+        parents = level.spread(np.arange(len(contexts)))
+        contexts = [(*contexts[c], trie.vocabulary.words[word]) for c, word in zip(parents, level.words, strict=True)]
+        levels.append(contexts)
+    return levels
+
+
+def by_ngram(trie, columns):
+    pairs = (zip(ngrams, column.tolist(), strict=True) for ngrams, column in zip(spelled(trie), columns, strict=False))
+    return {ngram: value for level in pairs for ngram, value in level}
+
+
+class Table:
+    """A back-off model as two dictionaries."""
+
+    def __init__(self, model):
+        self.order, self.words = len(model.levels), model.vocabulary.words
+        self.logprobs, self.backoffs = by_ngram(model, model.logprobs), by_ngram(model, model.backoffs)
+
+    def logprob(self, history, word):
+        history = tuple(history)[max(len(history) - self.order + 1, 0) :]
+        if (*history, word) in self.logprobs:
+            return self.logprobs[*history, word]
+        return self.backoffs.get(history, 0) + self.logprob(history[1:], word)
+
+    def total(self, history):
+        return sum(10 ** self.logprob(history, word) for word in self.words)
+
+
+def bigram_model(probabilities):
+    """A model with just these bigrams. All else is impossible."""
+    vocabulary = Vocabulary.of(word for bigram in probabilities for word in bigram)
+    rows = sorted((vocabulary.numbers[a], vocabulary.numbers[b], p) for (a, b), p in probabilities.items())
+    first, second, p = map(np.array, zip(*rows, strict=True))
+    words = unigrams(len(vocabulary))
+    levels = [words, above(words, second.astype(np.int32), np.bincount(first, minlength=len(vocabulary)))]
+    never = np.full(len(vocabulary), -99, np.float32)
+    return BackoffModel(vocabulary, levels, [never, np.log10(p).astype(np.float32)], [np.zeros_like(never)])

@@ -1,0 +1,155 @@
+import math
+import random
+
+import numpy as np
+import pytest
+from helpers import Table, bigram_model, counted, packed, pruned, random_sentences
+
+from wenzi.compiled import kernel
+from wenzi.decoder import Batch, decode
+from wenzi.lexicon.match import ARC, match
+from wenzi.lexicon.table import Entry, Lexicon, tabulate
+from wenzi.lm.vocabulary import EOS
+from wenzi.search.astar import best_paths
+from wenzi.search.viterbi import Beam, begin, extend, new_trellis
+
+EXHAUSTIVE = Beam(400, math.inf)
+
+
+class Problem:
+    """A model, entries, and arcs as (start, end, sound, cost)."""
+
+    def __init__(self, model, entries, arcs):
+        self.table, self.trie = Table(model), packed(model).trie
+        self.entries, self.arcs = entries, sorted(arcs, key=lambda arc: arc[1])
+        self.lexicon = Lexicon.of(tabulate(entries))
+
+    def arc_array(self):
+        return np.array([(a, b, self.lexicon.alphabet.index(s), 0, cost) for a, b, s, cost in self.arcs], ARC)
+
+    def search(self, n, beam=EXHAUSTIVE):
+        batch = Batch(self.arc_array(), np.array([0, len(self.arcs)]), np.array([[[EOS]]]))
+        paths, steps = decode(self.trie, self.lexicon.readings, self.lexicon.entries, batch, beam, n)
+        bounds, starts = self.lexicon.entries.text_bounds, [0, *(stop for _, _, stop in paths)]
+        spellings = [self.lexicon.text[bounds[entry] : bounds[entry + 1]] for _, _, entry in steps]
+        return [("".join(spellings[start:stop]), cost) for start, (_, cost, stop) in zip(starts, paths, strict=False)]
+
+    def brute_force(self):
+        """The cost of the cheapest path that spells each text."""
+        best, end = {}, self.arcs[-1][1]
+
+        def walk(position, sounds, history, text, cost):
+            if position == end and not sounds:
+                best[text] = min(cost, best.get(text, math.inf))
+            for entry in self.entries:
+                if entry.reading == sounds:
+                    word = self.table.words[entry.word]
+                    after = ("<s>",) if word == "</s>" else (*history, word)
+                    walk(position, (), after, text + entry.text, cost + entry.cost - self.table.logprob(history, word))
+            for start, stop, sound, arc_cost in self.arcs:
+                if start == position and len(sounds) < 2:
+                    walk(stop, (*sounds, sound), history, text, cost + arc_cost)
+
+        walk(0, (), ("<s>",), "", 0.0)
+        return best
+
+
+def random_problem(seed):
+    """Texts overlap, so that different words spell the same; some entries share a word; some end the sentence."""
+    generator = random.Random(seed)
+    counts = counted(generator.randint(1, 4), random_sentences(seed, 100, 6))
+    model = pruned(counts, generator.choice([25, 80, 10**6]))
+    readings = [("a",), ("b",), ("c",)] * 3 + [tuple(generator.choices("abc", k=2)) for _ in range(6)]
+    entries = [
+        Entry(
+            reading,
+            generator.randrange(EOS, model.sizes[0]),
+            generator.randrange(16) / 8,
+            "".join(generator.choices("xyz", k=len(reading))),
+        )
+        for reading in readings
+    ]
+    length = generator.randint(1, 5)
+    places = [(start, start + 1) for start in range(length)]
+    places += [sorted(generator.sample(range(length + 1), 2)) for _ in range(3)]
+    return Problem(model, entries, [(*place, generator.choice("abc"), generator.random()) for place in places])
+
+
+def test_the_nine_paths_of_gao_and_suzuki():
+    probabilities = {
+        ("<s>", "A"): 0.2,
+        ("<s>", "B"): 0.15,
+        ("<s>", "C"): 0.1,
+        ("A", "D"): 0.2,
+        ("A", "E"): 0.15,
+        ("A", "F"): 0.01,
+        ("B", "D"): 0.08,
+        ("B", "E"): 0.1,
+        ("B", "F"): 0.05,
+        ("C", "D"): 0.1,
+        ("C", "E"): 0.1,
+        ("C", "F"): 0.15,
+        ("D", "</s>"): 0.2,
+        ("E", "</s>"): 0.1,
+        ("F", "</s>"): 0.1,
+    }
+    model = bigram_model(probabilities)
+    columns = {"first": "ABC", "second": "DEF", "end": ["</s>"]}
+    entries = [Entry((at,), model.vocabulary.numbers[w], 0, w[0]) for at, words in columns.items() for w in words]
+    problem = Problem(model, entries, [(place, place + 1, at, 0) for place, at in enumerate(columns)])
+    found = [(text[:2], round(cost, 1)) for text, cost in problem.search(20)]
+    found[4:6] = sorted(found[4:6])  # they tie exactly
+    assert [text for text, _ in found] == ["AD", "AE", "BD", "CD", "BE", "CF", "CE", "BF", "AF"]
+    assert [cost for _, cost in found] == [2.1, 2.5, 2.6, 2.7, 2.8, 2.8, 3.0, 3.1, 3.7]
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_viterbi_and_astar_equal_brute_force(seed):
+    problem = random_problem(seed)
+    expected = problem.brute_force()
+    for n in (1, 7, 1000):
+        found = problem.search(n)
+        assert [cost for _, cost in found] == pytest.approx(sorted(expected.values())[:n], abs=1e-5)
+        assert dict(found) == pytest.approx({text: expected[text] for text, _ in found}, abs=1e-5)
+        assert len(dict(found)) == len(found)
+
+
+@pytest.mark.parametrize("seed", range(50))
+def test_a_narrow_beam_gives_real_paths_in_order(seed):
+    problem = random_problem(seed)
+    expected, found = problem.brute_force(), problem.search(10, Beam(2, 1.0))
+    assert found
+    assert all(cost >= expected[text] - 1e-5 for text, cost in found)
+    assert [round(cost, 6) for _, cost in found] == sorted(round(cost, 6) for _, cost in found)
+
+
+def test_a_lattice_with_no_path_gives_none():
+    problem = random_problem(0)
+    problem.arcs = [(0, 1, "a", 0.0), (2, 3, "b", 0.0)]
+    assert problem.search(5) == []
+
+
+@kernel
+def opened(trie, beam):
+    trellis = new_trellis(trie, 10, beam)
+    begin(trie, trellis, np.full((1, 1), EOS))
+    return trellis
+
+
+@kernel
+def press(trie, readings, entries, arcs, trellis):
+    """Fill only the last position."""
+    lattice, end = match(readings, entries, arcs), arcs[-1].end
+    extend(trie, lattice, trellis, end)
+    return [cost for cost, _ in best_paths(trie, lattice, trellis, end, 5, [(0, 0, 0)])]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_typing_and_deleting_one_key_at_a_time_equals_searching_afresh(seed):
+    problem, generator, beam = random_problem(seed), random.Random(seed), Beam(4, 2.0)
+    trellis, typed = opened(problem.trie, beam), ""
+    for _ in range(30):
+        typed = typed[: generator.choice([8, 8, generator.randrange(8)])] + generator.choice("abc")
+        problem.arcs = [(start, start + 1, key, 0.0) for start, key in enumerate(typed)]
+        costs = press(problem.trie, problem.lexicon.readings, problem.lexicon.entries, problem.arc_array(), trellis)
+        assert costs == [cost for _, cost in problem.search(5, beam)]

@@ -1,0 +1,135 @@
+"""The engine, with the bundled model."""
+
+import random
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pypinyin_dict.pinyin_data import ktghz2013
+
+import wenzi
+from wenzi import bundle
+from wenzi.limits import MAX_KEYS
+
+
+def texts(engine, keys, n=5, context=""):
+    return [candidate.text for candidate in engine.convert(keys, n, context)]
+
+
+@pytest.mark.parametrize(
+    ("keys", "text"),
+    [
+        ("jintiantianqizhenhao", "今天天气真好"),
+        ("nijuede", "你觉得"),
+        ("celue", "策略"),
+        ("celve", "策略"),
+        ("nuedai", "虐待"),
+        ("Ni3 Hao3", "你好"),
+        ("nǐ hǎo", "你好"),
+        ("ｎｉｈａｏ", "你好"),
+        ("ni’hao", "你好"),
+        ("shifou", "是否"),
+        ("xi'an", "西安"),
+        ("nǚ'ér", "女儿"),
+        ("di3ge", "第3个"),
+        ("2023nian5yue", "2023年5月"),
+        ("nihao, shijie!", "你好, 世界!"),
+        ("ma3", "马"),
+        ("ma1", "妈"),
+        ("mǎi dōngxi", "买东西"),
+        ("mài dōngxi", "卖东西"),
+        ("woqunar", "我去哪儿"),
+        ("yinhang", "银行"),
+        ("xingren", "行人"),
+        ("wodeizoule", "我得走了"),
+        ("shoubuliao", "受不了"),
+        ("manmandezou", "慢慢地走"),
+        ("", ""),
+        ("😀 \0\udc80中", "😀 \0\udc80中"),
+        ("qwrtp", "qwrtp"),
+    ],
+)
+def test_first_candidate(engine, keys, text):
+    assert texts(engine, keys)[0] == texts(engine, keys, 1)[0] == text
+
+
+def test_every_split_reaches_the_first_page(engine):
+    assert {"方案", "反感"} <= set(texts(engine, "fangan"))
+    assert "西安" in texts(engine, "xian", 30)
+
+
+def test_context_chooses_between_homophones(engine):
+    assert texts(engine, "shu", context="我买了一本")[0] == "书"
+    assert texts(engine, "shu", context="门前有一棵")[0] == "树"
+    assert texts(engine, "yuan", context="一共 25 ")[0] == "元"
+
+
+def test_context_stops_at_punctuation(engine):
+    assert engine.convert("shu", context="一棵，") == engine.convert("shu", context="一本。")
+
+
+def test_segments_pair_words_with_their_keys(engine):
+    assert engine.convert("Nihao,shijie")[0].segments[-2:] == ((",", ","), ("世界", "shijie"))
+
+
+@given(st.text("abdeghinouz' 3,ǎ", max_size=30) | st.text(max_size=20), st.integers(1, 40), st.text(max_size=5))
+def test_any_input_gives_distinct_candidates_in_order(engine, keys, n, context):
+    candidates = engine.convert(keys, n, context)
+    assert 1 <= len({candidate.text for candidate in candidates}) == len(candidates) <= n
+    scores = [round(candidate.score, 6) for candidate in candidates]
+    assert scores == sorted(scores, reverse=True)
+    assert all("".join(segment.text for segment in each.segments) == each.text for each in candidates)
+
+
+def test_batches_and_threads_agree_with_single_calls(engine):
+    generator = random.Random(0)
+    pieces = ["wo", "men", "shi", "jian", "an", "'", "3", ",", "q", "de", "yi"]
+    lines = [
+        ("".join(generator.choices(pieces, k=generator.randrange(9))), generator.choice(["", "我们"]))
+        for _ in range(3000)
+    ]
+    expected = [engine.convert(keys, 1, context)[0] for keys, context in lines]
+    assert engine.convert_many(iter(lines)) == expected
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(lambda line: engine.convert(line[0], 1, line[1])[0], lines)) == expected
+
+
+def test_every_standard_and_gbk_character_can_be_typed(engine):
+    pairs = (bytes([lead, trail]) for lead in range(0x81, 0xFF) for trail in range(0x40, 0xFF))
+    gbk = {text for pair in pairs if "\u4e00" <= (text := pair.decode("gbk", "ignore")) <= "\ufa29"}
+    standard = set(map(chr, ktghz2013.pinyin_dict))
+    assert (len(gbk), len(standard)) == (20_923, 8105)
+    syllables = [sound for sound in bundle.load(bundle.BUNDLED / "zh", "zh").lexicon.sounds if sound.isalpha()]
+    units = ["shike", "baike", "jialun", "shiwa", "fenwa", "maowa", "liwa"]  # 兙 and the like
+    offered = {text for keys in syllables + units for text in texts(engine, keys, 1000)}
+    assert (gbk | standard) - offered == set()
+
+
+@pytest.mark.parametrize(("keys", "word"), [("chimeiwangliang", "魑魅魍魉"), ("wajiadugu", "瓦加杜古")])
+def test_rare_words_are_reachable(engine, keys, word):
+    assert texts(engine, keys)[0] == word
+
+
+@pytest.mark.parametrize("piece", ["women", "k", "a", "'", "a'", "3"])
+def test_the_longest_line(engine, piece):
+    keys = piece * (MAX_KEYS // len(piece))
+    assert "".join(segment.keys for segment in engine.convert(keys, 3)[0].segments) == keys
+
+
+def test_limits(engine):
+    with pytest.raises(wenzi.WenziError, match="split the line"):
+        engine.convert("a" * (MAX_KEYS + 1))
+    for n in (0, 1001):
+        with pytest.raises(wenzi.WenziError, match="ask for 1 to 1,000"):
+            engine.convert("a", n)
+    with pytest.raises(wenzi.WenziError, match="choose from zh"):
+        wenzi.Engine("xx")
+    with pytest.raises(wenzi.WenziError, match="beam"):
+        wenzi.Engine(beam=wenzi.Beam(0))
+    with pytest.raises(TypeError, match="list of lines"):
+        engine.convert_many("nihao")
+
+
+def test_the_bundled_model_is_within_its_size():
+    assert sum(path.stat().st_size for path in (bundle.BUNDLED / "zh").iterdir()) <= 45_000_000

@@ -80,7 +80,7 @@ class Table:
         return self.backoffs.get(history, 0) + self.logprob(history[1:], word)
 
     def total(self, history):
-        return sum(10 ** self.logprob(history, word) for word in self.words)
+        return sum(10 ** self.logprob(history, word) for word in self.words if word != "<s>")
 
 
 def bigram_model(probabilities):

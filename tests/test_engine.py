@@ -40,6 +40,10 @@ def texts(engine, keys, n=5, context=""):
         ("mǎi dōngxi", "买东西"),
         ("mài dōngxi", "卖东西"),
         ("woqunar", "我去哪儿"),
+        ("huar4", "画儿"),
+        ("ta shuo 'nihao' ba", "他说 '你好' 吧"),
+        ("xieya", "血压"),
+        ("shantianfang", "单田芳"),
         ("yinhang", "银行"),
         ("xingren", "行人"),
         ("wodeizoule", "我得走了"),
@@ -63,6 +67,14 @@ def test_context_chooses_between_homophones(engine):
     assert texts(engine, "shu", context="我买了一本")[0] == "书"
     assert texts(engine, "shu", context="门前有一棵")[0] == "树"
     assert texts(engine, "yuan", context="一共 25 ")[0] == "元"
+
+
+def test_a_space_after_the_context_changes_nothing(engine):
+    assert engine.convert("shu", context="一棵 ") == engine.convert("shu", context="一棵")
+
+
+def test_traditional_forms_stay_off_the_first_page(engine):
+    assert {"說", "看著"}.isdisjoint(text for keys in ("shuo", "kanzhu") for text in texts(engine, keys))
 
 
 def test_context_stops_at_punctuation(engine):

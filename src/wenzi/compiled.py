@@ -73,7 +73,9 @@ class _Notice(event.Listener):  # type: ignore[misc]
     def on_start(self, started: Any) -> None:
         if not self.said and str(started.data["dispatcher"].py_func.__module__).startswith("wenzi."):
             self.said = True
-            print("wenzi: compiling for this machine; later runs skip this.", file=sys.stderr, flush=True)
+            kept = isinstance(started.data["dispatcher"]._cache, _Cache)
+            outlook = "later runs skip this" if kept else "to keep the result, set NUMBA_CACHE_DIR to a writable folder"
+            print(f"wenzi: compiling for this machine; {outlook}.", file=sys.stderr, flush=True)
 
     def on_end(self, ended: Any) -> None:
         pass

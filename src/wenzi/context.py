@@ -34,7 +34,7 @@ class Histories:
 
     def _last_words(self, context: str) -> list[int]:
         """The end of the last clause, cut from the right into the longest words that the model knows."""
-        clause = cut_clauses(context[-_WINDOW:]).rpartition("\n")[2]
+        clause = cut_clauses(context[-_WINDOW:].rstrip(" ")).rpartition("\n")[2]
         numbers, words = self._vocabulary.numbers, list[int]()
         while clause and len(words) < self._size:
             endings = (clause[-size:] for size in range(_LONGEST_WORD, 1, -1))

@@ -1,6 +1,7 @@
 """The public face of conversion."""
 
 import math
+import operator
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from os import PathLike
@@ -67,7 +68,7 @@ class Engine:
             yield from batch
 
     def _candidates(self, lines: Sequence[tuple[str, str]], n: int) -> list[list[Candidate]]:
-        if not 1 <= n <= MAX_CANDIDATES:
+        if not 1 <= operator.index(n) <= MAX_CANDIDATES:
             raise WenziError(f"cannot give {n:,} candidates; ask for 1 to {MAX_CANDIDATES:,}")
         found = self._search(lines, n, self._beam) if n <= self._beam.size else [[] for _ in lines]
         for number, line in enumerate(lines):

@@ -26,15 +26,16 @@ def write(path, text, encoding="utf-8"):
 def test_a_folder_of_ones_own_text_makes_a_model(tmp_path):
     write(tmp_path / "text/a.txt", "请议员坐下。\r\n议员同意了。\r\n" * 5, "gb18030")
     write(tmp_path / "text/b.md", "# 會議記錄\n\n這位議員說，岚砚湖的水很清。\n" * 5, "utf-16")
-    words = write(tmp_path / "words.tsv", "翊霁\tyi ji\n菘岫\tsong xiu\t50\n")
+    words = write(tmp_path / "words.tsv", "𠮷岫\tji xiu\t50\n菘岫\tsong xiu\t50\n")
     done = wenzi("build", "--lang", "zh", tmp_path / "text", "--words", words, "-o", tmp_path / "model")
     assert (done.returncode, done.stdout) == (0, "")
     assert sorted(contents(tmp_path / "model")) == ["lexicon.bin", "lm.bin", "manifest.json"]
-    keys = ["zheweiyiyuan", "lanyanhu", "songxiu", "chimeiwangliang"]
+    keys = ["zheweiyiyuan", "lanyanhu", "songxiu", "jixiu", "chimeiwangliang"]
     assert wenzi("convert", "--model", tmp_path / "model", *keys).stdout.split() == [
         "这位议员",
         "岚砚湖",
         "菘岫",
+        "𠮷岫",
         "魑魅魍魉",
     ]
 

@@ -9,6 +9,7 @@ from wenzi.build.recipe import read_recipe
 def test_the_bundled_recipe():
     recipe = read_recipe(Path(__file__).parents[2] / "recipes/zh.toml")
     assert recipe.weight_of(Path("text/wiki-a.txt")) > recipe.weight_of(Path("mine.txt")) == 1
+    assert "wiki-*" not in recipe.unused_patterns([Path("wiki-a.txt")]) and "news-*" in recipe.unused_patterns([])
 
 
 @pytest.mark.parametrize(
@@ -20,6 +21,9 @@ def test_the_bundled_recipe():
         ("weights = 3", "must be a table"),
         ("[weights]\na = 0", "the weight of 'a'"),
         ("[replace]\n'(' = ''", "missing \\)"),
+        ("[weights]\nmegabytes = 20", "move it above"),
+        ("megabytes = inf", "number from 1"),
+        ("[replace]\na = '\\g<x>'", "unknown group"),
         ("order =", "line 1|end of document"),
     ],
 )

@@ -25,29 +25,42 @@ def test_words_are_read_as_listed_or_from_their_parts(shares):
     assert shares("银行") == {"yin hang": 1}
     assert list(shares("岚砚银行")) == ["lan yan yin hang"]
     assert set(shares("哪儿")) == {"na er", "na r"}
+    assert set(shares("血压")) == {"xue ya", "xie ya"}
+    assert shares("单田芳")["shan tian fang"] > 0.5
     assert shares("长")["zhang"] > 0.8
 
 
 @pytest.mark.parametrize(
     ("spelling", "syllable"),
-    [("lüè", Syllable("lve", 4)), ("Lu:4", Syllable("lv", 4)), ("nue", Syllable("nve", 0)), ("xx5", None), ("", None)],
+    [
+        ("lüè", Syllable("lve", 4)),
+        ("Lu:4", Syllable("lv", 4)),
+        ("nue", Syllable("nve", 0)),
+        ("jü", Syllable("ju", 0)),
+        ("xx5", None),
+        ("", None),
+    ],
 )
 def test_syllables(spelling, syllable):
     assert parse_syllable(spelling) == syllable
 
 
 def test_cleaning(known, tmp_path):
-    (tmp_path / "a").write_text("他看著我們，OK？\n\n12, 34\n著名的乾隆，妳好", "utf-8")
-    assert Cleaner(known.standard, {"妳": "你"}).clean(tmp_path / "a") == "他看着我们\n著名的乾隆\n你好\n"
+    (tmp_path / "a").write_text("他看著我們，OK？\n\n12, 34\n顯示什么显著\n著名的乾隆，妳好", "utf-8")
+    assert Cleaner(known.standard, {"妳": "你"}).clean(tmp_path / "a") == "他看着我们\n显示什么显著\n著名的乾隆\n你好\n"
 
 
 def test_word_lists(tmp_path):
     (tmp_path / "a").write_text("# Rime\n---\nname: a\n...\n\n西安\txi'an\t2\n西安\txi an\n", "gb18030")
-    assert read_word_lists([tmp_path / "a"]) == {"西安": {parse_reading(["xi", "an"]): pytest.approx(3.2)}}
+    assert read_word_lists([tmp_path / "a"], {"xi", "an", "ni", "xian"}) == {
+        "西安": {parse_reading(["xi", "an"]): pytest.approx(3.2)}
+    }
 
 
-@pytest.mark.parametrize("row", ["西安", "西安\txian", "西安,xi an", "西安\txi an\t-1", "西安\txi an\tnan", "ab\ta ba"])
+@pytest.mark.parametrize(
+    "row", ["...", "西安\txi na", "西安", "西安\txian", "西安,xi an", "西安\txi an\t-1", "西安\txi an\tnan", "ab\ta ba"]
+)
 def test_a_bad_row_is_named(tmp_path, row):
     (tmp_path / "a").write_text(f"你\tni\n{row}\n", "utf-8")
     with pytest.raises(WenziError, match="line 2"):
-        read_word_lists([tmp_path / "a"])
+        read_word_lists([tmp_path / "a"], {"xi", "an", "ni", "xian"})

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from wenzi.channels.pinyin import PinyinChannel
@@ -52,6 +52,7 @@ def test_a_stray_vowel_costs_unless_it_is_set_off():
         ("ｎｉ３", "ni3"),
         ("nǐhǎo", "ni3 hao3"),
         ("hɑ\u030co", "hao3"),
+        ("nĭ hăo", "ni3 hao3"),
         ("xīān", "xi1 an1"),
         ("ni3hao", "ni <number> hao"),
         ("ni6", "ni <number>"),
@@ -71,6 +72,11 @@ def test_letters_stay_latin_only_where_no_split_is_complete():
     assert not any("<latin>" in path for path in splits("nihao"))
 
 
-@given(st.text("nihaoq' 3.ǎ\n\u0301", max_size=12) | st.text(max_size=8))
+@example("ok" + " " * 50 + "nihao")
+@given(
+    st.lists(st.sampled_from(["ni", "k", " " * 25, "'" * 25])).map("".join)
+    | st.text("nihaoq' 3.ǎ\n\u0301", max_size=12)
+    | st.text(max_size=8)
+)
 def test_any_input_has_a_path(typed):
     assert splits(typed)

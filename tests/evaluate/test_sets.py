@@ -15,6 +15,7 @@ def test_columns(tmp_path):
         ("", "empty"),
         ("ta\t他\nta,他", "line 2: expected keys, a tab"),
         ("keys\ttext\nta\t他", "line 1: .* header"),
+        ("Pinyin\t汉字\nta\t他", "line 1: .* header"),
         ("拼音\t文字\nta\t他", "line 1: .* header"),
         ('"ta"\t"他"', "quotes"),
     ],

@@ -33,7 +33,9 @@ def test_importance_is_the_relative_entropy_of_dropping_one_ngram():
         listed = [word for word in table.words if (*history, word) in without.logprobs]
         left = [1 - sum(10 ** without.logprob(context, word) for word in listed) for context in (history, history[1:])]
         without.backoffs[history] = math.log10(left[0] / left[1])
-        pairs = [(table.logprob(history, word), without.logprob(history, word)) for word in table.words]
+        pairs = [
+            (table.logprob(history, word), without.logprob(history, word)) for word in table.words if word != "<s>"
+        ]
         entropy = math.log(10) * sum(10**old * (old - new) for old, new in pairs)
         assert scores[ngram] == pytest.approx(frequencies[history] * entropy, rel=1e-2, abs=1e-7)
 

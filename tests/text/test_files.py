@@ -39,9 +39,10 @@ def test_compressed_files(tmp_path, suffix, module):
     path = tmp_path / f"text.{suffix}"
     path.write_bytes(module.compress(SAVED[0]))
     assert read_lines(path, []) == LINES
-    path.write_bytes(module.compress(SAVED[0])[:-9])
-    with pytest.raises(WenziError, match="cannot be unpacked"):
-        read_lines(path, [])
+    for damaged in (module.compress(SAVED[0])[:-9], module.compress(SAVED[0])[:10] + b"\xff" * 30):
+        path.write_bytes(damaged)
+        with pytest.raises(WenziError, match="cannot be unpacked"):
+            read_lines(path, [])
 
 
 @pytest.mark.parametrize("data", [b"\x89PNG\xff\xff", "nihao".encode("utf-16-le")])

@@ -34,7 +34,8 @@ def build(
     files: Sequence[Path], word_lists: Sequence[Path], recipe: Recipe, folder: Path, track: Track = quietly
 ) -> Model:
     """Make a Chinese model in `folder`. The same inputs give the same bytes."""
-    listed, known = read_word_lists(word_lists), references.load()
+    known = references.load()
+    listed = read_word_lists(word_lists, known.syllables)
     digests = {path: digest(path) for path in [*files, *word_lists]}
     checkpoints = Checkpoints(folder / UNFINISHED)
     texts = _clean(files, digests, Cleaner(known.standard, recipe.replace), recipe, checkpoints, track)

@@ -1,8 +1,8 @@
 """A recipe: the settings of a build, from a TOML file."""
 
-import math
 import re
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -12,7 +12,7 @@ from wenzi.errors import WenziError
 from wenzi.text.files import read_lines
 
 _RANGES = {
-    "megabytes": (1, math.inf),
+    "megabytes": (1, 1_000_000),
     "order": (1, 6),
     "vocabulary": (1, 10_000_000),
     "bits": (2, 16),
@@ -35,6 +35,9 @@ class Recipe:
     def weight_of(self, path: Path) -> float:
         return next((weight for pattern, weight in self.weights.items() if fnmatchcase(path.name, pattern)), 1.0)
 
+    def unused_patterns(self, paths: Sequence[Path]) -> list[str]:
+        return [pattern for pattern in self.weights if not any(fnmatchcase(path.name, pattern) for path in paths)]
+
 
 def read_recipe(path: Path) -> Recipe:
     try:
@@ -43,7 +46,7 @@ def read_recipe(path: Path) -> Recipe:
             _check(name, value)
     except WenziError:
         raise
-    except (ValueError, re.error) as error:
+    except (ValueError, IndexError, re.error) as error:
         raise WenziError(f"{path}: {error}") from None
     return Recipe(**settings)
 
@@ -55,6 +58,8 @@ def _check(name: str, value: Any) -> None:
         raise ValueError(f"no such setting: {name}; choose from {', '.join(each.name for each in fields(Recipe))}")
     elif not isinstance(value, dict):
         raise ValueError(f"{name} must be a table; start it with the line [{name}]")
+    elif misplaced := sorted(_RANGES.keys() & value):
+        raise ValueError(f"{misplaced[0]} is read as a part of [{name}]; move it above that line")
     elif name == "weights":
         for pattern, weight in value.items():
             _check_number(f"the weight of {pattern!r}", weight, 0.001, 1000, whole=False)

@@ -10,6 +10,7 @@ from wenzi.text.clauses import HAN
 from wenzi.text.files import read_lines
 
 _HAS_HAN = re.compile(f"[{HAN}]").search
+_HEADER = re.compile(r"(?i)(keys|input|pinyin)\t(?!拼音$)").match
 
 
 class Item(NamedTuple):
@@ -32,7 +33,7 @@ def read_set(path: Path) -> list[Item]:
             raise WenziError(f"{path}, line {number}: the fields are in quotes; save the file without them")
         if len(keys) > MAX_KEYS:
             raise WenziError(f"{path}, line {number}: more than {MAX_KEYS:,} keys; split the line")
-        if not items and (_HAS_HAN(keys) or not _HAS_HAN(reference)):
+        if not items and (_HAS_HAN(keys) or not _HAS_HAN(reference) or _HEADER(f"{keys}\t{reference}")):
             raise WenziError(f"{path}, line {number}: not pinyin and then Chinese; if it is a header, remove it")
         items.append(Item(keys, [reference, *filter(None, map(str.strip, others))], context))
     if not items:

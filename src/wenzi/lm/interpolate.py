@@ -37,7 +37,7 @@ def interpolate(counts: Counts, shares: Sequence[Shares]) -> BackoffModel:
     probabilities = [np.array([1 / (len(counts.vocabulary) - 1)], np.float32)]
     for level, share in zip(counts.levels, shares, strict=True):
         probabilities.append(_add_lower_order(level, share, probabilities[-1]))
-    probabilities[1][BOS] = 0
+    probabilities[1][BOS] = 1  # it is given, and never predicted
     logprobs = [log10(level) for level in probabilities[1:]]
     return BackoffModel(counts.vocabulary, counts.levels, logprobs, [log10(share.backoff) for share in shares[1:]])
 

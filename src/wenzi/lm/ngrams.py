@@ -42,12 +42,12 @@ class BackoffModel:
 
 def unigrams(size: int) -> Level:
     """The lowest level: every word, after the one empty context."""
-    return Level(np.arange(size, dtype=np.int32), np.array([0, size]), np.zeros(size, np.int32))
+    return Level(np.arange(size, dtype=np.int32), np.array([0, size], np.int32), np.zeros(size, np.int32))
 
 
 def above(below: Level, words: Array, fanout: Array) -> Level:
     """The level in which `fanout[c]` of `words` follow each n-gram c of `below`."""
-    bounds = np.zeros(len(fanout) + 1, np.int64)
+    bounds = np.zeros(len(fanout) + 1, np.int32)
     np.cumsum(fanout, out=bounds[1:])
     if len(below.bounds) == 2:  # a bigram's suffix is its last word
         return Level(words, bounds, words)

@@ -34,7 +34,7 @@ def pack(model: BackoffModel, bits: int = EXACT) -> Trie:
         cells.append(_cells(size * width))
         _write_records(cells[-1], tuple(column.codes for column in columns), widths)
         if n + 1 < len(model.levels) or n == 0:
-            bounds = model.levels[n + 1].bounds if len(model.levels) > 1 else np.zeros(size + 1, np.int64)
+            bounds = model.levels[n + 1].bounds if len(model.levels) > 1 else np.zeros(size + 1, np.int32)
             headers, offsets = _pack_bounds(bounds, 64 * sum(map(len, cells)))
             blocks.append(headers)
             cells.append(offsets)

@@ -50,7 +50,7 @@ def prune(model: BackoffModel, scores: Sequence[Array], threshold: float) -> Bac
     for level, logprob, score in zip(model.levels[1:], model.logprobs[1:], scores[1:], strict=True):
         kept = score > threshold
         bounds = _ranks(kept)[level.bounds][np.append(kept_below, True)]
-        suffixes = _ranks(kept_below)[level.suffixes[kept]].astype(np.int32)
+        suffixes = _ranks(kept_below)[level.suffixes[kept]]
         levels.append(Level(level.words[kept], bounds, suffixes))
         logprobs.append(logprob[kept])
         backoffs.append(_backoffs(levels[-1], logprobs[-1], logprobs[-2]))
@@ -60,7 +60,7 @@ def prune(model: BackoffModel, scores: Sequence[Array], threshold: float) -> Bac
 
 def _ranks(kept: Array) -> Array:
     """How many are kept before each index, and before the end."""
-    return np.append(0, np.cumsum(kept, dtype=np.int64))
+    return np.cumsum(np.append(False, kept), dtype=np.int32)
 
 
 @inline

@@ -2,11 +2,9 @@
 
 import codecs
 import io
-import lzma
 import math
 import os
 import re
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -58,7 +56,7 @@ def read_lines(path: Path, legacy: Sequence[str]) -> list[str]:
         try:
             with xopen(raw, "rb", threads=0) as file:
                 data = file.read()
-        except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
+        except Exception as error:  # each decompressor has exceptions of its own
             raise WenziError(f"{path}: cannot be unpacked ({error}); copy or compress it again") from error
     text = decode(data, legacy)
     if text is None or "\0" in text:

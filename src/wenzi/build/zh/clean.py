@@ -10,19 +10,24 @@ from wenzi.text.clauses import STAND_INS, cut_clauses
 from wenzi.text.files import read_lines
 
 _WITHOUT_HAN = re.compile(f"\n[{''.join(STAND_INS)}\n]*\n")
+_TO_TRADITIONAL, _FROM_TAIWANESE = OpenCC("s2t"), OpenCC("tw2s")
+
+
+def simplify(text: str) -> str:
+    """By way of traditional script, as the Taiwanese rules (著 to 着) would harm what is already simplified."""
+    return str(_FROM_TAIWANESE.convert(_TO_TRADITIONAL.convert(text)))
 
 
 class Cleaner:
     def __init__(self, standard: set[str], replacements: Mapping[str, str]) -> None:
         self._replacements = replacements
-        self._simplify = OpenCC("tw2s").convert
         others = (chr(point) for point in range(0x4E00, 0xA000) if chr(point) not in standard)
-        self._is_traditional = re.compile(f"[{''.join(c for c in others if self._simplify(c) != c)}]").search
+        self._is_traditional = re.compile(f"[{''.join(c for c in others if simplify(c) != c)}]").search
 
     def clean(self, path: Path) -> str:
         """A clause a line. Only lines that hold a traditional character are converted, as others could be harmed."""
         lines = read_lines(path, ["gb18030", "big5"])
-        text = "\n".join([self._simplify(line) if self._is_traditional(line) else line for line in lines])
+        text = "\n".join([simplify(line) if self._is_traditional(line) else line for line in lines])
         for pattern, replacement in self._replacements.items():
             text = re.sub(pattern, replacement, text)
         return _WITHOUT_HAN.sub("\n", f"\n{cut_clauses(text)}\n")[1:]

@@ -11,6 +11,14 @@ Sounds = tuple[str, ...]
 Weights = dict[Reading, float]
 
 _RAREST = 0.05  # a guessed reading of a longer word is dropped below this share of the best
+# Characters that people say either way, whatever the word.
+_VARIANTS = {
+    "血": ("xue", "xie"),
+    "熟": ("shu", "shou"),
+    "谁": ("shei", "shui"),
+    "那": ("na", "nei"),
+    "这": ("zhe", "zhei"),
+}
 _SANDHI = {"一": 0b1011, "不": 0b1010}  # tones that these take from the next syllable
 
 
@@ -37,13 +45,22 @@ class Pronouncer:
         }
 
     def pronounce(self, word: str) -> list[Pronunciation]:
-        weights = self._alone.get(word) or self._recounted(word, self._listed(word) or self._guessed(word))
+        weights = self._alone.get(word) or self._of_longer(word)
         if word == "儿":  # as a suffix, after any word
             weights = _blend(weights, {(Syllable("r", 0),): 1.0}, 0.03)
         return [
             Pronunciation(sounds, sum(toned.values()), _tones(word, toned))
             for sounds, toned in _by_sounds(weights).items()
         ]
+
+    def _of_longer(self, word: str) -> Weights:
+        weights = self._recounted(word, self._listed(word) or self._guessed(word))
+        for place, character in enumerate(word):
+            for letters in _VARIANTS.get(character, ()):
+                if all(reading[place].letters != letters for reading in weights):
+                    varied = {(*r[:place], Syllable(letters, 0), *r[place + 1 :]): w for r, w in weights.items()}
+                    weights = _blend(weights, varied, 0.05)
+        return weights
 
     def _on_its_own(self, character: str, within_words: Weights) -> Weights:
         """A character on its own mostly has its first reading. Its use within words tells how much the others weigh."""
@@ -72,8 +89,10 @@ class Pronouncer:
         return weights
 
     def _guessed(self, word: str) -> Weights:
-        """Join the readings of the longest listed parts, from the left."""
+        """Join the readings of the longest listed parts, from the left. A person's name may start with a surname."""
         weights: Weights = {(): 1.0}
+        if self._references.tags.get(word, "").startswith("nr") and (surname := self._references.surnames.get(word[0])):
+            weights, word = _blend(self._within[word[0]], {surname: 1.0}, 0.6), word[1:]
         while word:
             size = next((size for size in range(len(word), 1, -1) if word[:size] in self._references.phrases), 1)
             part = self._listed(word[:size]) if size > 1 else self._within[word[0]]

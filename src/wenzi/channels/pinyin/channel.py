@@ -12,7 +12,7 @@ from wenzi.text.clauses import BREAK, LATIN, NUMBER
 
 # Costs, in log10. A syllable that starts with a vowel is usually set off by an apostrophe where that matters.
 STRAY_VOWEL_COST = 1.0
-LATIN_COST, LATIN_LETTER_COST = 1.0, 1.1
+LATIN_COST, LATIN_LETTER_COST = 1.0, 1.2
 _LONGEST_LATIN = 20
 _MOST_ARCS = 6 + _LONGEST_LATIN  # that can end at one position
 
@@ -102,10 +102,8 @@ def _split(spellings: _Spellings, line: _Line, low: int, high: int, arcs: Array)
         for end in range(low + 1, high + 1):
             before = size
             if line.symbols[end] != _JOINER:
-                for start in range(max(low, end - _LONGEST_LATIN) if latin else end, end):
-                    if line.symbols[start] != _JOINER or start == end - _LONGEST_LATIN:
-                        cost = LATIN_COST + LATIN_LETTER_COST * (end - start)
-                        size = _add(arcs, size, (start, end, spellings.marks[2], 0, cost))
+                if latin:
+                    size = _latin_ending(spellings, line, low, end, arcs, size)
                 size = _syllables_ending(spellings, line, low, end, arcs, size)
             line.live[end] = size > before
         if line.live[high]:
@@ -114,10 +112,21 @@ def _split(spellings: _Spellings, line: _Line, low: int, high: int, arcs: Array)
 
 
 @inline
+def _latin_ending(spellings: _Spellings, line: _Line, low: int, end: int, arcs: Array, size: int) -> int:
+    start, letters = end, 0
+    while start > low and letters < _LONGEST_LATIN:
+        start -= 1
+        if line.symbols[start] != _JOINER:
+            letters += 1
+            size = _add(arcs, size, (start, end, spellings.marks[2], 0, LATIN_COST + LATIN_LETTER_COST * letters))
+    return size
+
+
+@inline
 def _syllables_ending(spellings: _Spellings, line: _Line, low: int, end: int, arcs: Array, size: int) -> int:
     last, tone, node = end - 1, 0, 0
     while line.symbols[last] == _JOINER:
-        last, tone = last - 1, tone | line.tones[last]
+        last -= 1
     for start in range(last, low - 1, -1):
         letter = line.symbols[start]
         node = 0 if letter == _JOINER or (tone and line.tones[start]) else spellings.children[node, letter - _A]

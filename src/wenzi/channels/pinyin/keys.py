@@ -13,12 +13,12 @@ JOINER = "_"  # ends a syllable and leaves no trace: an apostrophe, a space or a
 DIGIT = "#"
 OTHER = "."
 
-_TONE_MARKS = {"\u0304": 1, "\u0301": 2, "\u030c": 3, "\u0300": 4}
+_TONE_MARKS = {"\u0304": 1, "\u0301": 2, "\u030c": 3, "\u0306": 3, "\u0300": 4}
 _LOOKALIKES = {"ɑ": "a", "ɡ": "g", "‘": "'", "’": "'", "ʼ": "'", "′": "'"}
 _DECOMPOSED = re.compile("[A-Za-zɑüÜ][\u0300-\u030c]+")
 _COLON_UMLAUT = re.compile(r"(?<=[LlNn])u:(?=e?[1-5])")
 _NUMBERED = re.compile(r"([a-z]+)([0-9]*)")
-_SEPARATORS = re.compile(r"(?<=[a-z_])[' ]+(?=[a-z])")
+_SEPARATORS = re.compile(r"(?<=[a-z_])(?:'+| +(?:' +)?)(?=[a-z])")  # with a space on one side, ' is a quote
 _NUMBER = re.compile(f" ?{NUMBER_PATTERN} ?")
 _OTHER = re.compile(r"[^a-z_#]")
 
@@ -26,7 +26,7 @@ _OTHER = re.compile(r"[^a-z_#]")
 class Keys(NamedTuple):
     typed: str
     symbols: str
-    tones: bytes  # 1 to 4 at each tone mark or tone digit, and 0 elsewhere
+    tones: bytes  # 1 to 4 on one letter of each syllable that was given a tone, and 0 elsewhere
 
 
 def read_keys(typed: str, syllables: Container[str]) -> Keys:
@@ -37,7 +37,7 @@ def read_keys(typed: str, syllables: Container[str]) -> Keys:
     symbols, tones = "".join(letters), bytearray(marks)
     if all(_is_numbered(found, syllables) for found in _NUMBERED.finditer(symbols)):
         for found in _NUMBERED.finditer(symbols):
-            tones[found.start(2)] = int(found[2]) % 5
+            tones[found.end(1) - (1 if found[1] in syllables else 2)] = int(found[2]) % 5  # not on the suffix r
         symbols = _NUMBERED.sub(rf"\1{JOINER}", symbols)
     symbols = _SEPARATORS.sub(lambda found: JOINER * len(found[0]), symbols)
     symbols = _NUMBER.sub(lambda found: DIGIT * len(found[0]), symbols)

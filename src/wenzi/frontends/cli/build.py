@@ -38,7 +38,10 @@ def build(
         files, skipped = find_texts(text)
         if skipped:
             print(f"wenzi: passing over {len(skipped)} that are not .txt or .md, such as {skipped[0]}", file=sys.stderr)
-        model = pipeline.build(files, words or [], read_recipe(recipe) if recipe else Recipe(), output, _track)
+        settings = read_recipe(recipe) if recipe else Recipe()
+        if unused := settings.unused_patterns(files):
+            print(f"wenzi: {recipe} weighs files that are not here: {', '.join(unused)}", file=sys.stderr)
+        model = pipeline.build(files, words or [], settings, output, _track)
     except ModuleNotFoundError as error:
         cure = 'run `pip install ".[build]"` in a copy of Wenzi'
         raise WenziError(f"building needs the `build` extra, as {error.name} is missing; {cure}") from None

@@ -40,6 +40,8 @@ def _from_stdin() -> Iterator[list[tuple[str, str]]]:
     """Lines in blocks, as they arrive, so that a program may wait for each answer."""
     from wenzi.text.files import stream_lines
 
+    if sys.stdin is None:
+        raise WenziError("standard input is closed; give the keys as arguments")
     number = 0
     for block in stream_lines(cast(io.BufferedIOBase, sys.stdin.buffer), ["gb18030"]):
         lines = []

@@ -8,12 +8,13 @@ import sys
 import numpy as np
 
 from wenzi.lm import Model
+from wenzi.lm.corpus import Text, read_known
 from wenzi.lm.counts import Source, count
 from wenzi.lm.interpolate import interpolate
-from wenzi.lm.kneser_ney import kneser_ney
 from wenzi.lm.ngrams import BackoffModel, above, unigrams
 from wenzi.lm.pack import pack
-from wenzi.lm.prune import importance, prune, threshold_for
+from wenzi.lm.pruning import importance, prune, threshold_for
+from wenzi.lm.smoothing.kneser_ney import kneser_ney
 from wenzi.lm.vocabulary import Vocabulary
 
 
@@ -28,12 +29,14 @@ def wenzi(*arguments, stdin=b"", **environment):
 def random_sentences(seed, sentences=200, words=12):
     generator = random.Random(seed)
     names, weights = [f"w{rank}" for rank in range(words)], [1 / (rank + 1) ** 1.5 for rank in range(words)]
-    return [generator.choices(names, weights, k=generator.randrange(8)) for _ in range(sentences)]
+    return [generator.choices(names, weights, k=generator.randrange(1, 8)) for _ in range(sentences)]
 
 
 def counted(order, *texts, weights=None):
     vocabulary = Vocabulary.of(sorted({word for text in texts for sentence in text for word in sentence}))
-    sources = map(Source, map(vocabulary.encode, texts), weights or [1.0] * len(texts))
+    sources = map(
+        Source, (read_known(Text.of(map(" ".join, text)), vocabulary) for text in texts), weights or [1.0] * len(texts)
+    )
     return count(vocabulary, list(sources), order)
 
 
@@ -43,12 +46,12 @@ def smoothed(counts, caution=0.0):
 
 def pruned(counts, size):
     model = smoothed(counts)
-    scores = importance(model, counts)
+    scores = importance(model, counts.frequencies)
     return prune(model, scores, threshold_for(scores, size))
 
 
 def packed(model, bits=32):
-    return Model(model.vocabulary, pack(model, bits))
+    return Model(pack(model, bits))
 
 
 def spelled(trie):

@@ -12,7 +12,7 @@ FORMAT = arrayfile.Format("test", 1)
 
 def save(folder, seed=0):
     folder.mkdir(exist_ok=True)
-    model = packed(smoothed(counted(2, random_sentences(seed, 5, 3))))
+    model = packed(smoothed(counted(2, random_sentences(seed, 5, 3)))).stored
     bundle.save(folder, "zh", model, tabulate([Entry(("a",), 3, 0.5, "𠀀啊")]))
     return folder
 

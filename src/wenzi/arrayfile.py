@@ -59,7 +59,7 @@ def read(path: Path, form: Format) -> Contents:
     with path.open("rb") as file:
         header = file.read(_HEADER.size)
         if not MAGIC.startswith(header[: len(MAGIC)]):
-            raise WenziError(f"{path}: not a Wenzi {form.kind} file; make one with `wenzi build`")
+            raise WenziError(f"{path}: not a Wenzi {form.kind} file; give one that Wenzi wrote")
         if len(header) < _HEADER.size:
             raise damaged
         data = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))

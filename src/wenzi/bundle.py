@@ -8,7 +8,7 @@ from wenzi import arrayfile
 from wenzi.compiled import Array
 from wenzi.errors import WenziError
 from wenzi.lexicon import table
-from wenzi.lm import model
+from wenzi.lm import stored
 from wenzi.text.files import replacing
 
 VERSION = 1
@@ -17,11 +17,11 @@ BUNDLED = Path(__file__).parent / "models"
 
 
 class Bundle(NamedTuple):
-    language_model: model.Model
+    language_model: stored.Stored
     lexicon: table.Lexicon
 
 
-def save(folder: Path, lang: str, language_model: model.Model, lexicon: dict[str, Array]) -> list[Path]:
+def save(folder: Path, lang: str, language_model: stored.Stored, lexicon: dict[str, Array]) -> list[Path]:
     """Returns the files, the manifest last."""
     checksums = {
         LANGUAGE_MODEL: language_model.save(folder / LANGUAGE_MODEL),
@@ -40,7 +40,7 @@ def load(folder: Path, lang: str) -> Bundle:
             raise WenziError(f"{folder}: format {version} is from a later Wenzi; upgrade to open it")
         if manifest["lang"] != lang:
             raise WenziError(f"{folder}: a model for {manifest['lang']}, not for {lang}")
-        words = arrayfile.read(folder / LANGUAGE_MODEL, model.FORMAT)
+        words = arrayfile.read(folder / LANGUAGE_MODEL, stored.FORMAT)
         readings = arrayfile.read(folder / LEXICON, table.FORMAT)
         if manifest["checksums"] != {LANGUAGE_MODEL: words.checksum, LEXICON: readings.checksum}:
             raise WenziError(f"{folder}: its files come from different builds; copy or build the whole folder again")
@@ -49,4 +49,4 @@ def load(folder: Path, lang: str) -> Bundle:
         raise WenziError(f"{folder}: not a model, as it lacks {missing}; name a folder from `wenzi build`") from None
     except (json.JSONDecodeError, UnicodeDecodeError, KeyError, TypeError):
         raise WenziError(f"{folder / MANIFEST}: damaged, or not Wenzi's; name a folder from `wenzi build`") from None
-    return Bundle(model.Model.of(words), table.Lexicon.of(readings.arrays))
+    return Bundle(stored.Stored.of(words), table.Lexicon.of(readings.arrays))

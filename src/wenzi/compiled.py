@@ -10,9 +10,10 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import caching, event
+from llvmlite import ir
+from numba.core import caching, cgutils, event
 from numba.core.runtime import rtsys
-from numba.extending import register_jitable
+from numba.extending import intrinsic, register_jitable
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
@@ -38,6 +39,26 @@ def inline(function: Function) -> Function:
     """Compile a function into its callers. It may not allocate, which spares it all reference counting."""
     options = {"error_model": "numpy", "no_cfunc_wrapper": True, "forceinline": True, "_nrt": False}
     return cast(Function, register_jitable(**options)(function))
+
+
+@inline
+def is_less(first: int, second: int) -> int:
+    """1 or 0, by arithmetic. A comparison would be compiled into a branch, which a search mispredicts half the time."""
+    return widen((np.uint64(first) - np.uint64(second)) >> np.uint64(63))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def prefetch(typing_context: Any, array: Any, index: Any) -> Any:
+    """Ask the processor to start loading `array[index]`, without waiting for it. Any index is harmless."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
+        builder.call(function, [address, *map(cgutils.int32_t, (0, 3, 1))])  # to read, into every cache, as data
+
+    return numba.void(array, numba.intp), generate
 
 
 class _Cache(caching.FunctionCache):  # type: ignore[misc]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from wenzi.compiled import Array
-from wenzi.lm import Model
+from wenzi.lm.stored import Stored
 from wenzi.lm.trie import MISSING
 from wenzi.lm.vocabulary import EOS, UNK
 from wenzi.text.clauses import STAND_INS, cut_clauses
@@ -17,7 +17,7 @@ _LONGEST_WORD = 8
 class Histories:
     """Makes the rows from which a search begins."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Stored) -> None:
         self._vocabulary = model.vocabulary
         self._size = max(model.order - 1, 1)
         # With no context, the input follows a break, a number or Latin letters: anything but a Han word.

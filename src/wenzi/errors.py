@@ -1,5 +1,18 @@
 """The one exception that bad input raises."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class WenziError(ValueError):
     """Bad input or a bad file. The message is one line that names the place, the cause and the cure."""
+
+
+@contextmanager
+def needing(extra: str) -> Iterator[None]:
+    """Turn a failed import into advice on which extra to install."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        cure = f'run `pip install ".[{extra}]"` in a copy of Wenzi'
+        raise WenziError(f"this needs the `{extra}` extra, as {error.name} is missing; {cure}") from None

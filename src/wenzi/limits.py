@@ -1,10 +1,26 @@
-"""The limits of conversion, apart from the engine so that front ends can name them without loading it."""
+"""Limits and choices, kept apart so that front ends can name them without loading the rest."""
 
 from wenzi.errors import WenziError
 
 LANGUAGES = ("zh",)
 MAX_KEYS = 100_000
 MAX_CANDIDATES = 1000
+MAX_ORDER = 16
+SMOOTHERS = (
+    "maximum-likelihood",
+    "add-one",
+    "add-delta",
+    "floor",
+    "good-turing",
+    "katz",
+    "linear",
+    "deleted",
+    "absolute",
+    "modified-absolute",
+    "kneser-ney",
+    "modified-kneser-ney",
+    "stupid",
+)
 
 
 def check_language(lang: str) -> str:

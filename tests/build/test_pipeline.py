@@ -40,6 +40,13 @@ def test_a_folder_of_ones_own_text_makes_a_model(tmp_path):
     ]
 
 
+def test_the_bundled_model_adapts_to_documents(tmp_path):
+    text = write(tmp_path / "minutes.txt", "请议员坐下。\n岚砚湖的水很清。\n" * 3)
+    assert wenzi("build", "--adapt", text, "-o", tmp_path / "model").returncode == 0
+    converted = wenzi("convert", "--model", tmp_path / "model", "qingyiyuanzuoxia", "lanyanhu", "jintiantianqizhenhao")
+    assert converted.stdout.split() == ["请议员坐下", "岚砚湖", "今天天气真好"]
+
+
 def test_weights_choose_between_sources(tmp_path, small_dictionaries):
     files = [write(tmp_path / "law.txt", "他的权利\n" * 20), write(tmp_path / "state.txt", "他的权力\n" * 20)]
     for pattern, text in [("law*", "他的权利"), ("state*", "他的权力")]:

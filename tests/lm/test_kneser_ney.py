@@ -6,7 +6,7 @@ import pytest
 from helpers import Table, counted, packed, random_sentences, smoothed
 
 from wenzi.lm.interpolate import interpolate, with_prior
-from wenzi.lm.kneser_ney import FALLBACK_DISCOUNTS, discounts, kneser_ney
+from wenzi.lm.smoothing.kneser_ney import FALLBACK_DISCOUNTS, discounts, kneser_ney
 
 FOUR_LINES = [line.split() for line in ["a b c", "a b", "b c a", "c"]]
 

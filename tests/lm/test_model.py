@@ -13,9 +13,9 @@ def table_score(table, sentence):
 @pytest.mark.parametrize("size", [0, 400, 10**6])
 def test_a_saved_model_scores_as_its_ngrams_say(order, size, tmp_path):
     model = pruned(counted(order, random_sentences(order, 600, 150)), size)
-    packed(model).save(tmp_path / "model")
+    packed(model).stored.save(tmp_path / "model")
     loaded, table = wenzi.lm.load(tmp_path / "model"), Table(model)
-    assert (loaded.order, loaded.sizes) == (order, model.sizes)
+    assert (loaded.order, loaded.stored.sizes) == (order, model.sizes)
     for sentence in random_sentences(99, 100, 200):
         assert loaded.score(" ".join(sentence)) == pytest.approx(table_score(table, sentence), abs=1e-5)
 
@@ -27,7 +27,7 @@ def test_quantised_scores_are_close_and_the_file_is_smaller(bits, error):
     lines = [" ".join(sentence) for sentence in random_sentences(1, 300, 100)]
     words = sum(len(line.split()) + 1 for line in lines)
     assert sum(abs(exact.score(line) - small.score(line)) for line in lines) / words < error
-    assert small.trie.bits.nbytes < 0.7 * exact.trie.bits.nbytes
+    assert small.stored.trie.bits.nbytes < 0.7 * exact.stored.trie.bits.nbytes
 
 
 def test_sentence_ends_can_be_left_out():

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from helpers import Table, by_ngram, counted, pruned, random_sentences, smoothed, spelled
 
-from wenzi.lm.prune import importance
+from wenzi.lm.pruning import importance
 
 
 @pytest.mark.parametrize("order", [2, 3, 5])
@@ -25,7 +25,7 @@ def test_a_pruned_model_fits_sums_to_one_and_is_closed(order, size):
 def test_importance_is_the_relative_entropy_of_dropping_one_ngram():
     counts = counted(3, random_sentences(7, 60, 6))
     model = smoothed(counts)
-    table, scores = Table(model), by_ngram(model, importance(model, counts))
+    table, scores = Table(model), by_ngram(model, importance(model, counts.frequencies))
     frequencies = by_ngram(counts, [tally.count / counts.tallies[0].count.sum() for tally in counts.tallies])
     for ngram in spelled(model)[2]:
         history, without = ngram[:2], copy.deepcopy(table)
@@ -44,4 +44,6 @@ def test_stakes_scale_an_ngram_by_the_mean_over_its_words():
     counts = counted(3, random_sentences(0))
     model, stakes = smoothed(counts), np.linspace(0.1, 1, len(counts.vocabulary), dtype=np.float32)
     means = [np.mean([stakes[model.vocabulary.numbers[word]] for word in ngram]) for ngram in spelled(model)[2]]
-    assert importance(model, counts, stakes)[2] == pytest.approx(importance(model, counts)[2] * means, rel=1e-5)
+    assert importance(model, counts.frequencies, stakes)[2] == pytest.approx(
+        importance(model, counts.frequencies)[2] * means, rel=1e-5
+    )

@@ -20,7 +20,7 @@ class Problem:
     """A model, entries, and arcs as (start, end, sound, cost)."""
 
     def __init__(self, model, entries, arcs):
-        self.table, self.trie = Table(model), packed(model).trie
+        self.table, self.trie = Table(model), packed(model).stored.trie
         self.entries, self.arcs = entries, sorted(arcs, key=lambda arc: arc[1])
         self.lexicon = Lexicon.of(tabulate(entries))
 

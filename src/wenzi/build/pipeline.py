@@ -8,11 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from wenzi import bundle
+from wenzi import arrayfile, bundle
+from wenzi.build.adapt import adapt_to
 from wenzi.build.checkpoints import Checkpoints, digest
 from wenzi.build.progress import Track, quietly, step
 from wenzi.build.recipe import Recipe
-from wenzi.build.train import train
+from wenzi.build.train import fit, smooth
 from wenzi.build.words import choose_words
 from wenzi.build.zh import references
 from wenzi.build.zh.clean import Cleaner
@@ -20,19 +21,20 @@ from wenzi.build.zh.dictionary import assemble
 from wenzi.build.zh.word_list import read_word_lists
 from wenzi.compiled import Array
 from wenzi.errors import WenziError
-from wenzi.lexicon.table import Lexicon
-from wenzi.lm import Model
+from wenzi.lexicon.table import FORMAT
 from wenzi.lm.counts import Source, count
+from wenzi.lm.pruning import likelihoods_of
+from wenzi.lm.stored import Stored
+from wenzi.lm.unpack import unpack
 from wenzi.lm.vocabulary import Vocabulary
 
 UNFINISHED = ".unfinished"
 MAX_CHARACTERS = 2_000_000_000
-_OVERHEAD = 50_000  # bytes left for manifests and a model card
 
 
 def build(
     files: Sequence[Path], word_lists: Sequence[Path], recipe: Recipe, folder: Path, track: Track = quietly
-) -> Model:
+) -> Stored:
     """Make a Chinese model in `folder`. The same inputs give the same bytes."""
     known = references.load()
     listed = read_word_lists(word_lists, known.syllables)
@@ -45,12 +47,27 @@ def build(
     lexicon = {name.removeprefix("lexicon "): array for name, array in words.items() if name.startswith("lexicon ")}
     sources = [Source(words[f"tokens {weight}"], weight) for weight in texts]
 
-    budget = int(recipe.megabytes * 1e6) - _OVERHEAD - sum(array.nbytes for array in lexicon.values())
     with step(track, "Counting"):
         counts = count(Vocabulary(words["vocabulary"]), sources, recipe.order)
     with step(track, "Smoothing, pruning"):
-        model = train(counts, words["prior"], Lexicon.of(lexicon), recipe, budget)
+        model = fit(smooth(counts, words["prior"], recipe), counts.frequencies, lexicon, recipe)
+    return _finish(model, lexicon, checkpoints, folder)
 
+
+def adapt(files: Sequence[Path], base: Path, recipe: Recipe, folder: Path, track: Track = quietly) -> Stored:
+    """Make a model in `folder` from the one in `base` and some documents."""
+    general = unpack(bundle.load(base, "zh").language_model)
+    lexicon = {name: array.copy() for name, array in arrayfile.read(base / bundle.LEXICON, FORMAT).arrays.items()}
+    digests, checkpoints = {path: digest(path) for path in files}, Checkpoints(folder / UNFINISHED)
+    texts = _clean(files, digests, Cleaner(references.standard(), recipe.replace), recipe, checkpoints, track)
+    with step(track, "Adapting"):
+        mixed = adapt_to(general, "".join(texts.values()))
+    with step(track, "Pruning"):
+        model = fit(mixed, likelihoods_of(mixed), lexicon, recipe)
+    return _finish(model, lexicon, checkpoints, folder)
+
+
+def _finish(model: Stored, lexicon: dict[str, Array], checkpoints: Checkpoints, folder: Path) -> Stored:
     for path in bundle.save(checkpoints.folder, "zh", model, lexicon):
         path.replace(folder / path.name)
     shutil.rmtree(checkpoints.folder)

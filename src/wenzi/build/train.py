@@ -6,25 +6,30 @@ from wenzi.build.recipe import Recipe
 from wenzi.compiled import Array
 from wenzi.errors import WenziError
 from wenzi.lexicon.table import Lexicon
-from wenzi.lm import Model
 from wenzi.lm.counts import Counts
 from wenzi.lm.interpolate import interpolate, with_prior
-from wenzi.lm.kneser_ney import kneser_ney
 from wenzi.lm.ngrams import BackoffModel
 from wenzi.lm.pack import pack
-from wenzi.lm.prune import importance, prune, threshold_for
+from wenzi.lm.pruning import importance, prune, threshold_for
+from wenzi.lm.smoothing.kneser_ney import kneser_ney
+from wenzi.lm.stored import Stored
 
+_OVERHEAD = 50_000  # bytes left for manifests and a model card
 _LEAST_STAKE = 0.1  # a word with no homophone still competes with other splits of its letters
 
 
-def train(counts: Counts, prior: Array, lexicon: Lexicon, recipe: Recipe, budget: int) -> Model:
-    """The largest model that takes at most `budget` bytes, near enough."""
-    model = interpolate(counts, with_prior(kneser_ney(counts, recipe.caution), prior, recipe.prior))
-    scores = importance(model, counts, _ambiguity(model, lexicon))
+def smooth(counts: Counts, prior: Array, recipe: Recipe) -> BackoffModel:
+    return interpolate(counts, with_prior(kneser_ney(counts, recipe.caution), prior, recipe.prior))
+
+
+def fit(model: BackoffModel, frequencies: list[Array], lexicon: dict[str, Array], recipe: Recipe) -> Stored:
+    """The largest part of a model that fits beside the lexicon, near enough."""
+    budget = int(recipe.megabytes * 1e6) - _OVERHEAD - sum(array.nbytes for array in lexicon.values())
+    scores = importance(model, frequencies, _ambiguity(model, Lexicon.of(lexicon)))
     size = min(sum(model.sizes), budget // 2)  # too many: an n-gram takes more than two bytes
     while True:
         pruned = prune(model, scores, threshold_for(scores, size))
-        packed = Model(model.vocabulary, pack(pruned, recipe.bits))
+        packed = pack(pruned, recipe.bits)
         if packed.nbytes <= budget:
             return packed
         if size <= model.sizes[0]:

@@ -17,7 +17,7 @@ from wenzi.lexicon.table import Entry, tabulate
 from wenzi.lm.vocabulary import BOS, EOS, UNK, Vocabulary
 from wenzi.text.clauses import BREAK, STAND_INS
 
-_SYMBOLS = {**STAND_INS, "\n": BREAK}  # what cleaned text holds besides words
+SYMBOLS = {**STAND_INS, "\n": BREAK}  # what cleaned text holds besides words
 _SYMBOL_PRIOR = (0.005, 0.005, 0.1)
 
 
@@ -32,8 +32,8 @@ def choose_words(dictionary: Dictionary, texts: Mapping[float, str], size: int, 
     # Homophones get neighbouring numbers, so that the search finds their bigrams side by side.
     by_sound = sorted(np.flatnonzero(chosen), key=lambda word: max(pronunciations[word], key=lambda p: p.probability))
     own_words = [dictionary.words[word] for word in by_sound]
-    vocabulary = Vocabulary.of([*_SYMBOLS.values(), *sorted(set(dictionary.classes)), *own_words])
-    names = [*np.where(chosen, dictionary.words, dictionary.classes).tolist(), *_SYMBOLS.values()]
+    vocabulary = Vocabulary.of([*SYMBOLS.values(), *sorted(set(dictionary.classes)), *own_words])
+    names = [*np.where(chosen, dictionary.words, dictionary.classes).tolist(), *SYMBOLS.values()]
     numbers = np.array([vocabulary.numbers[name] for name in names], np.int32)
 
     masses = np.append(dictionary.prior + frequencies * ~chosen, _SYMBOL_PRIOR)
@@ -41,7 +41,7 @@ def choose_words(dictionary: Dictionary, texts: Mapping[float, str], size: int, 
     shares = (masses / prior[numbers]).tolist()
 
     def entries() -> Iterator[Entry]:
-        for symbol in _SYMBOLS.values():
+        for symbol in SYMBOLS.values():
             yield Entry((symbol,), vocabulary.numbers[symbol], 0.0, "")
         for word, number, share, readings in zip(
             dictionary.words, numbers.tolist(), shares, pronunciations, strict=False
@@ -49,7 +49,10 @@ def choose_words(dictionary: Dictionary, texts: Mapping[float, str], size: int, 
             for sounds, probability, tones in readings:
                 yield Entry(sounds, number, -math.log10(share * probability), word, tones)
 
-    tokens = {f"tokens {weight}": _sentences(cut, numbers) for weight, cut in zip(texts, cuts, strict=True)}
+    tokens = {
+        f"tokens {weight}": mark_sentences(np.where(cut == UNKNOWN, UNK, numbers[cut]))
+        for weight, cut in zip(texts, cuts, strict=True)
+    }
     lexicon = {f"lexicon {name}": array for name, array in tabulate(entries()).items()}
     return {"vocabulary": vocabulary.data, "prior": prior, **tokens, **lexicon}
 
@@ -57,8 +60,8 @@ def choose_words(dictionary: Dictionary, texts: Mapping[float, str], size: int, 
 def _segment(dictionary: Dictionary, texts: Mapping[float, str], track: Track) -> tuple[list[Array], Array]:
     """Cut by the prior, and then again by the prior and the first cut's frequencies together."""
     size = len(dictionary.words)
-    units = np.append(np.flatnonzero(dictionary.units), size + np.arange(len(_SYMBOLS))).astype(np.int32)
-    spellings = [*dictionary.words, *_SYMBOLS]
+    units = np.append(np.flatnonzero(dictionary.units), size + np.arange(len(SYMBOLS))).astype(np.int32)
+    spellings = [*dictionary.words, *SYMBOLS]
     segmenter = Segmenter({spellings[unit]: unit for unit in units.tolist()})
     frequencies = np.zeros(size)
     for description in ("Segmenting", "Segmenting again"):
@@ -70,7 +73,6 @@ def _segment(dictionary: Dictionary, texts: Mapping[float, str], track: Track) -
     return cuts, frequencies
 
 
-def _sentences(cut: Array, numbers: Array) -> Array:
-    """The language model's numbers, with BOS at the start and after each EOS but the last."""
-    tokens = np.where(cut == UNKNOWN, UNK, numbers[cut])
+def mark_sentences(tokens: Array) -> Array:
+    """Put BOS at the start, and after each EOS but the last."""
     return np.insert(tokens, np.append(0, np.flatnonzero(tokens == EOS)[:-1] + 1), BOS)

@@ -1,5 +1,16 @@
-"""N-gram language models, in any language: counting, smoothing, pruning, storage and queries."""
+"""N-gram language models, in any language: counting, smoothing, pruning, mixing, storage and queries."""
 
-from wenzi.lm.model import Model, load
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-__all__ = ["Model", "load"]
+if TYPE_CHECKING:
+    from wenzi.lm.api import Model, State, load, mix, prune, save, train
+
+__all__ = ["Model", "State", "load", "mix", "prune", "save", "train"]
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use, so that conversion loads nothing from training."""
+    if name not in __all__:
+        raise AttributeError(f"module 'wenzi.lm' has no attribute {name!r}")
+    return getattr(import_module("wenzi.lm.api"), name)

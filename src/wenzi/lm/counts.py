@@ -14,7 +14,7 @@ import numpy as np
 from wenzi.compiled import Array, kernel
 from wenzi.errors import WenziError
 from wenzi.lm.ngrams import Level, above, unigrams
-from wenzi.lm.vocabulary import EOS, Vocabulary
+from wenzi.lm.vocabulary import BOS, EOS, Vocabulary
 from wenzi.parallel import in_threads
 
 MAX_TOKENS = 2**31 - 1
@@ -22,7 +22,7 @@ _BATCH_BITS = 14
 
 
 class Source(NamedTuple):
-    """Sentences as `Vocabulary.encode` gives them, and what one occurrence in them is worth."""
+    """Sentences, each between `BOS` and `EOS`, and what one occurrence in them is worth."""
 
     tokens: Array
     weight: float = 1.0
@@ -43,6 +43,33 @@ class Counts:
     vocabulary: Vocabulary
     levels: list[Level]
     tallies: list[Tally]
+    closed: bool = False  # whether <unk> is impossible
+
+    @property
+    def outcomes(self) -> int:
+        """How many words can be predicted. <s> never is."""
+        return len(self.levels[0].words) - 1 - self.closed
+
+    @property
+    def plain(self) -> list[Array]:
+        """How often each n-gram's last word was predicted from the others, whatever the weights."""
+        words = self.tallies[0].count.copy()
+        words[BOS] = 0
+        return [words, *(tally.count for tally in self.tallies[1:])]
+
+    @property
+    def openings(self) -> list[slice]:
+        """For each level, the n-grams that start with <s>."""
+        openings = [slice(BOS, BOS + 1)]
+        for level in self.levels[1:]:
+            openings.append(slice(level.bounds[openings[-1].start], level.bounds[openings[-1].stop]))
+        return openings
+
+    @property
+    def frequencies(self) -> list[Array]:
+        """For each level but the last, each n-gram's share of the text."""
+        total = self.tallies[0].weight.sum(dtype=np.float64)
+        return [tally.weight / total for tally in self.tallies[:-1]]
 
 
 class _Text(NamedTuple):
@@ -65,7 +92,7 @@ def count(vocabulary: Vocabulary, sources: Sequence[Source], order: int) -> Coun
     ends = np.cumsum([len(source.tokens) for source in sources])
     if ends[-1] > MAX_TOKENS:
         raise WenziError(f"{ends[-1]:,} words are past the limit of {MAX_TOKENS:,}; train on part of the text")
-    tokens = np.concatenate([source.tokens for source in sources], dtype=np.int32)
+    tokens = np.concatenate([source.tokens for source in sources]) if len(sources) > 1 else sources[0].tokens
     levels = [unigrams(len(vocabulary))]
     positions, starts, counts = _group_by_word(tokens, len(vocabulary))
     text = _Text(tokens, positions, ends, np.array([source.weight for source in sources], np.float32))
@@ -91,11 +118,17 @@ def _deepen(text: _Text, runs: _Runs, depth: int) -> tuple[_Runs, Array]:
     # A batch is one long run, or short runs that start close together. Either way, its keys fit 63 bits.
     cut = (np.diff(runs.starts >> _BATCH_BITS) > 0) | (runs.counts[1:] > 1 << _BATCH_BITS)
     edges = [0, *(np.flatnonzero(cut) + 1).tolist(), len(runs.words)]
-    *columns, fanout = map(np.concatenate, zip(*in_threads(split, pairwise(edges)), strict=True))
-    return _Runs(*columns), fanout
+    columns = [bytearray() for _ in range(4)]  # these grow in place
+    for parts in in_threads(split, pairwise(edges)):
+        for column, part in zip(columns, parts, strict=True):
+            column += part.data
+    words, starts, counts, fanout = (np.frombuffer(column, np.int32) for column in columns)
+    return _Runs(words, starts, counts), fanout
 
 
 def _tally(text: _Text, runs: _Runs) -> Tally:
+    if (text.weights == 1).all():
+        return Tally(runs.counts, runs.counts, np.broadcast_to(np.float32(1), len(runs.counts)))
     tally = Tally(runs.counts, *np.zeros((2, len(runs.counts)), np.float32))
     _weigh(text, runs, tally)
     return tally

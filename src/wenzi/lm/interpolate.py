@@ -1,16 +1,23 @@
 """From a smoother's shares to a model: P(w | h) = discounted(h w) + backoff(h) P(w | suffix of h)."""
 
 from collections.abc import Sequence
+from enum import Enum
 from typing import NamedTuple
 
 import numpy as np
 
 from wenzi.compiled import Array, kernel
 from wenzi.lm.counts import Counts
-from wenzi.lm.ngrams import BackoffModel, Level
-from wenzi.lm.vocabulary import BOS
+from wenzi.lm.ngrams import BackoffModel, Level, log10
+from wenzi.lm.vocabulary import BOS, UNK
 
-IMPOSSIBLE = -99.0  # log10 of zero, as ARPA files write it
+
+class Lower(Enum):
+    """What the level below is used for."""
+
+    ADDED = "every word gets the back-off weight times its probability there"
+    UNSEEN = "only unseen words do, and they share the back-off weight in that proportion"
+    SCALED = "only unseen words do, and nothing is made to sum to one"
 
 
 class Shares(NamedTuple):
@@ -18,6 +25,7 @@ class Shares(NamedTuple):
 
     discounted: Array  # what each n-gram keeps
     backoff: Array  # what each context hands to the level below
+    lower: Lower = Lower.ADDED
 
 
 def normalised(level: Level, counts: Array, kept: Array) -> Shares:
@@ -27,24 +35,29 @@ def normalised(level: Level, counts: Array, kept: Array) -> Shares:
 
 def with_prior(shares: Sequence[Shares], prior: Array, weight: float) -> list[Shares]:
     """Take `weight` of the unigram distribution from `prior`, such as word frequencies from a larger text."""
-    discounted, backoff = shares[0]
+    discounted, backoff, _ = shares[0]
     blend = (1 - weight) * discounted + weight * prior / prior.sum()
     return [Shares(blend.astype(np.float32), backoff * np.float32(1 - weight)), *shares[1:]]
 
 
-def interpolate(counts: Counts, shares: Sequence[Shares]) -> BackoffModel:
-    """Add up the shares from the bottom. Below the unigrams, all words but <s> are equally likely."""
-    probabilities = [np.array([1 / (len(counts.vocabulary) - 1)], np.float32)]
-    for level, share in zip(counts.levels, shares, strict=True):
-        probabilities.append(_add_lower_order(level, share, probabilities[-1]))
-    probabilities[1][BOS] = 1  # it is given, and never predicted
-    logprobs = [log10(level) for level in probabilities[1:]]
-    return BackoffModel(counts.vocabulary, counts.levels, logprobs, [log10(share.backoff) for share in shares[1:]])
-
-
-def log10(probabilities: Array) -> Array:
-    logs = np.full(len(probabilities), IMPOSSIBLE, np.float32)
-    return np.log10(probabilities, out=logs, where=probabilities > 0)
+def interpolate(counts: Counts, shares: list[Shares]) -> BackoffModel:
+    """Add up the shares from the bottom, using them up. Below the unigrams, all outcomes are equally likely."""
+    lower, logprobs, backoffs = np.array([1 / counts.outcomes], np.float32), [], []
+    are_probabilities = all(share.lower != Lower.SCALED for share in shares)
+    for n, level in enumerate(counts.levels):
+        discounted, backoff, use = shares.pop(0)
+        probabilities, backoff = discounted.astype(np.float32, copy=False), backoff.astype(np.float32, copy=False)
+        if use == Lower.ADDED:
+            _add_lower_order(level, probabilities, backoff, lower)
+        elif use == Lower.UNSEEN:
+            _hand_to_unseen(level, probabilities, backoff, lower, counts.outcomes)
+        if n == 0:
+            probabilities[BOS] = 1  # it is given, and never predicted
+            probabilities[UNK] *= not counts.closed
+        logprobs.append(log10(probabilities))
+        backoffs.append(log10(backoff))
+        lower = probabilities
+    return BackoffModel(counts.vocabulary, counts.levels, logprobs, backoffs[1:], are_probabilities)
 
 
 @kernel
@@ -63,9 +76,22 @@ def _normalise(bounds: Array, counts: Array, kept: Array) -> Array:
 
 
 @kernel
-def _add_lower_order(level: Level, shares: Shares, lower: Array) -> Array:
-    probabilities = np.empty(len(level.words), np.float32)
-    for context, backoff in enumerate(shares.backoff):
+def _add_lower_order(level: Level, probabilities: Array, backoffs: Array, lower: Array) -> None:
+    for context, backoff in enumerate(backoffs):
         for ngram in range(level.bounds[context], level.bounds[context + 1]):
-            probabilities[ngram] = shares.discounted[ngram] + backoff * lower[level.suffixes[ngram]]
-    return probabilities
+            probabilities[ngram] += backoff * lower[level.suffixes[ngram]]
+
+
+@kernel
+def _hand_to_unseen(level: Level, probabilities: Array, backoffs: Array, lower: Array, outcomes: int) -> None:
+    """α = what is handed down / the lower probability of the unseen words. If there are none, the seen keep it all."""
+    for context, backoff in enumerate(backoffs):
+        first, stop = level.bounds[context], level.bounds[context + 1]
+        unseen = 1.0
+        for ngram in range(first, stop):
+            unseen -= lower[level.suffixes[ngram]]
+        if stop - first == outcomes:
+            probabilities[first:stop] /= 1 - backoff
+            backoffs[context] = 1
+        else:
+            backoffs[context] /= max(unseen, 1e-7)

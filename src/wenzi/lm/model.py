@@ -1,54 +1,136 @@
-"""A stored language model: its file, and scores for sentences."""
+"""Queries on a language model: the interface of the `kenlm` module, and a few calls more."""
 
+import os
+from collections.abc import Iterator
 from dataclasses import dataclass
-from os import PathLike
 from pathlib import Path
+from typing import NamedTuple
 
-from wenzi import arrayfile
-from wenzi.lm.query import score_words
-from wenzi.lm.trie import LAYOUT, Trie
-from wenzi.lm.vocabulary import Vocabulary
+import numpy as np
 
-FORMAT = arrayfile.Format("language model", 1)
+from wenzi.compiled import Array
+from wenzi.errors import WenziError
+from wenzi.lm.batch import score_tokens, sentence_totals
+from wenzi.lm.corpus import Text, TextLike, sentences
+from wenzi.lm.formats import load_stored
+from wenzi.lm.perplexity import Perplexity, measure
+from wenzi.lm.predict import next_probabilities, sample
+from wenzi.lm.sentence import follow, total
+from wenzi.lm.stored import Stored
+from wenzi.lm.trie import MISSING
+from wenzi.lm.vocabulary import BOS, EOS, UNK
+from wenzi.lm.words import split
+from wenzi.parallel import in_threads
 
 
-@dataclass(frozen=True)
+@dataclass(unsafe_hash=True, order=True)
+class State:
+    """What a model remembers of the words so far. Equal states score all that follows alike."""
+
+    ngrams: tuple[int, ...] = ()
+
+
+class FullScore(NamedTuple):
+    log_prob: float
+    ngram_length: int  # of the longest n-gram that ends in the word
+    oov: bool
+
+
 class Model:
-    """An n-gram model that is ready for queries."""
+    """An n-gram model, from a binary or an ARPA file. All scores are log10. Threads may share a model."""
 
-    vocabulary: Vocabulary
-    trie: Trie
+    def __init__(self, path: str | bytes | os.PathLike[str] | Stored) -> None:
+        self.stored = path if isinstance(path, Stored) else load_stored(Path(os.fsdecode(path)))
+        self.vocabulary, self._trie, _ = self.stored
+        self.order = self.stored.order
+        self._ranges = [range(MISSING, size) for size in self.stored.sizes]
+        self._nothing = (MISSING,) * max(self.order - 1, 1)
 
-    @property
-    def order(self) -> int:
-        return len(self.trie.layout)
+    def __contains__(self, word: str | bytes) -> bool:
+        return self._number(word) != UNK
 
-    @property
-    def sizes(self) -> list[int]:
-        """How many n-grams there are of each order."""
-        return [int(size) for size in self.trie.layout["size"]]
+    def score(self, sentence: str | bytes, bos: bool = True, eos: bool = True) -> float:
+        """The score of spaced words, by default as a whole sentence."""
+        return total(self._trie, self.vocabulary.table, _utf8(sentence), self.vocabulary.characters, bos, eos)
 
-    @property
-    def nbytes(self) -> int:
-        return self.vocabulary.data.nbytes + sum(array.nbytes for array in self.trie)
+    def full_scores(self, sentence: str | bytes, bos: bool = True, eos: bool = True) -> Iterator[FullScore]:
+        """The score of each word, and of the sentence's end if `eos`."""
+        words = [*map(self._number, self.vocabulary.cut(_utf8(sentence))), *[EOS] * eos]
+        return iter(self._follow(self._start(bos), words))
 
-    def score(self, sentence: str, bos: bool = True, eos: bool = True) -> float:
-        """The log10 probability of spaced words, by default as a whole sentence."""
-        words = self.vocabulary.encode([sentence.split()])[0 if bos else 1 : None if eos else -1]
-        return float(score_words(self.trie, words)[int(bos) :].sum())
+    def perplexity(self, sentence: str | bytes) -> float:
+        """Of one sentence, whose end counts as a word."""
+        self._require_probabilities()
+        return float(10 ** (-self.score(sentence) / (len(self.vocabulary.cut(_utf8(sentence))) + 1)))
 
-    def save(self, path: Path) -> int:
-        """Write the model to a file, and return the file's checksum."""
-        arrays = self.trie._replace(layout=self.trie.layout.view("<i8"))._asdict()
-        return arrayfile.write(path, FORMAT, {"vocabulary": self.vocabulary.data, **arrays})
+    def score_many(self, text: TextLike) -> Array:
+        """The score of each of some lines, or of each line of a file, found on all cores."""
+        return np.concatenate([np.empty(0), *self.score_blocks(Text.of(text))])
 
-    @classmethod
-    def of(cls, contents: arrayfile.Contents) -> "Model":
-        arrays = contents.arrays
-        trie = Trie(arrays["layout"].view(LAYOUT), arrays["bits"], arrays["blocks"], arrays["codebook"])
-        return cls(Vocabulary(arrays["vocabulary"]), trie)
+    def score_blocks(self, text: Text) -> Iterator[Array]:
+        """`score_many` a part at a time, as the text is read."""
+        table = self.vocabulary.table
+
+        def score_block(block: Array) -> Array:
+            tokens = sentences(table, split(block, self.vocabulary.characters), True)
+            return sentence_totals(tokens, score_tokens(self._trie, tokens))
+
+        return in_threads(score_block, text.blocks()) if text.is_finite else map(score_block, text.blocks())
+
+    def evaluate(self, text: TextLike) -> Perplexity:
+        """The perplexity of some lines, or of a file. Blank lines are passed over."""
+        self._require_probabilities()
+        return measure(self.stored, Text.of(text))
+
+    def predict(self, before: str = "", n: int = 10) -> list[tuple[str, float]]:
+        """The `n` likeliest words after the start of a sentence, with their scores. </s> may be one."""
+        probabilities = next_probabilities(self._trie, self._state_after(before))
+        best = np.argsort(-probabilities, kind="stable")[: max(min(n, np.count_nonzero(probabilities)), 0)]
+        return [(self.vocabulary.words[word], float(np.log10(probabilities[word]))) for word in best]
+
+    def generate(self, before: str = "", words: int = 50, seed: int | np.random.Generator | None = None) -> list[str]:
+        """Random words that carry on from the start of a sentence, until it ends or there are `words` of them."""
+        drawn = sample(self._trie, self._state_after(before), words, np.random.default_rng(seed))
+        return [self.vocabulary.words[word] for word in drawn]
+
+    def BeginSentenceWrite(self, state: State) -> None:  # noqa: N802
+        state.ngrams = tuple(self._start(True).tolist())
+
+    def NullContextWrite(self, state: State) -> None:  # noqa: N802
+        state.ngrams = self._nothing
+
+    def BaseScore(self, in_state: State, word: str | bytes, out_state: State) -> float:  # noqa: N802
+        """The score of one word after `in_state`. The state after it is written to `out_state`."""
+        return self.BaseFullScore(in_state, word, out_state).log_prob
+
+    def BaseFullScore(self, in_state: State, word: str | bytes, out_state: State) -> FullScore:  # noqa: N802
+        ngrams = in_state.ngrams or self._nothing
+        if len(ngrams) != len(self._nothing) or not all(map(range.__contains__, self._ranges, ngrams)):
+            raise WenziError("this state is from another model; start with BeginSentenceWrite or NullContextWrite")
+        state = np.array(ngrams)
+        [score] = self._follow(state, [self._number(word)])
+        out_state.ngrams = tuple(state.tolist())
+        return score
+
+    def _number(self, word: str | bytes) -> int:
+        return self.vocabulary.numbers.get(word if isinstance(word, str) else word.decode(errors="replace"), UNK)
+
+    def _start(self, bos: bool) -> Array:
+        return np.array((BOS, *self._nothing[1:]) if bos else self._nothing)
+
+    def _follow(self, state: Array, words: list[int]) -> list[FullScore]:
+        steps = follow(self._trie, state, np.array(words, np.int64))
+        return [FullScore(score, length, word == UNK) for (score, length), word in zip(steps, words, strict=True)]
+
+    def _state_after(self, before: str) -> Array:
+        state = self._start(True)
+        self._follow(state, list(map(self._number, self.vocabulary.cut(before.encode()))))
+        return state
+
+    def _require_probabilities(self) -> None:
+        if not self.stored.normalised:
+            raise WenziError("stupid back-off gives scores, which have no perplexity; train with another smoothing")
 
 
-def load(path: str | PathLike[str]) -> Model:
-    """Map a model file."""
-    return Model.of(arrayfile.read(Path(path), FORMAT))
+def _utf8(text: str | bytes) -> bytes:
+    return text.encode() if isinstance(text, str) else text

@@ -9,9 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array, kernel
+from wenzi.compiled import Array, is_less, kernel
+from wenzi.lm.trie import MISSING
 from wenzi.lm.vocabulary import Vocabulary
 from wenzi.parallel import in_threads, slices
+
+IMPOSSIBLE = -99.0  # log10 of zero, as ARPA files write it
+_TOGETHER = 64
 
 
 class Level(NamedTuple):
@@ -23,7 +27,11 @@ class Level(NamedTuple):
 
     def spread(self, values: Array) -> Array:
         """For each n-gram, the value of its context."""
-        return np.repeat(values, np.diff(self.bounds))
+        return np.repeat(values, np.diff(self.bounds), axis=0)
+
+    def total(self, values: Array) -> Array:
+        """For each context, the sum of the values of its n-grams."""
+        return _sums(self.bounds, values)
 
 
 @dataclass(frozen=True)
@@ -34,6 +42,8 @@ class BackoffModel:
     levels: list[Level]
     logprobs: list[Array]  # log10, for each level
     backoffs: list[Array]  # log10, for each level but the last
+    normalised: bool = True  # whether its scores are probabilities
+    quantised: bool = False  # so that its sums are only near one
 
     @property
     def sizes(self) -> list[int]:
@@ -51,20 +61,51 @@ def above(below: Level, words: Array, fanout: Array) -> Level:
     np.cumsum(fanout, out=bounds[1:])
     if len(below.bounds) == 2:  # a bigram's suffix is its last word
         return Level(words, bounds, words)
-    level = Level(words, bounds, np.empty(len(words), np.int32))
-    list(in_threads(lambda part: _link(below, level, part.start, part.stop), slices(len(fanout), 1 << 16)))
-    return level
+    return Level(words, bounds, locate(below, np.repeat(below.suffixes, fanout), words))
+
+
+def locate(level: Level, contexts: Array, words: Array) -> Array:
+    """The n-gram that adds each word to each context, or `MISSING`. A context may be `MISSING` too."""
+    found = np.empty(len(words), np.int32)
+    parts = slices(len(words), 1 << 18)
+    list(in_threads(lambda part: _locate(level, contexts[part], words[part], found[part]), parts))
+    return found
+
+
+def log10(probabilities: Array) -> Array:
+    with np.errstate(divide="ignore"):
+        logs = np.log10(probabilities).astype(np.float32, copy=False)
+    return np.maximum(logs, IMPOSSIBLE, out=logs)
 
 
 @kernel
-def _link(below: Level, level: Level, first: int, stop: int) -> None:
-    """Find each suffix among the n-grams that follow the suffix of the context."""
-    for context in range(first, stop):
-        low, end = below.bounds[below.suffixes[context]], below.bounds[below.suffixes[context] + 1]
-        for ngram in range(level.bounds[context], level.bounds[context + 1]):
-            width = end - low
-            while width > 1:
-                half = width >> 1
-                low += half * (below.words[low + half] <= level.words[ngram])
-                width -= half
-            level.suffixes[ngram] = low
+def _locate(level: Level, contexts: Array, words: Array, found: Array) -> None:
+    """Binary searches that advance in step, so that the processor waits for many reads at once."""
+    lows, sizes = np.empty(_TOGETHER, np.int64), np.empty(_TOGETHER, np.int64)
+    for first in range(0, len(words) if len(level.words) else 0, _TOGETHER):
+        count, widest = min(_TOGETHER, len(words) - first), 0
+        for row in range(count):
+            context = contexts[first + row]
+            lows[row] = 0 if context == MISSING else level.bounds[context]
+            sizes[row] = 0 if context == MISSING else level.bounds[context + 1] - lows[row]
+            widest = max(widest, sizes[row])
+        while widest > 1:
+            widest -= widest >> 1
+            for row in range(count):
+                half = sizes[row] >> 1
+                probe = level.words[np.uint64(min(lows[row] + half, len(level.words) - 1))]
+                lows[row] += half * (1 - is_less(words[np.uint64(first + row)], probe))
+                sizes[row] -= half
+        for row in range(count):
+            found[first + row] = lows[row] if sizes[row] and level.words[lows[row]] == words[first + row] else MISSING
+    if not len(level.words):
+        found[:] = MISSING
+
+
+@kernel
+def _sums(bounds: Array, values: Array) -> Array:
+    sums = np.zeros(len(bounds) - 1)
+    for group in range(len(sums)):
+        for member in range(bounds[group], bounds[group + 1]):
+            sums[group] += values[member]
+    return sums

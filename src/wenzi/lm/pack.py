@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from wenzi.compiled import Array, inline, kernel
-from wenzi.errors import WenziError
 from wenzi.lm.ngrams import BackoffModel
+from wenzi.lm.stored import Stored
 from wenzi.lm.trie import BLOCK, EXACT, LAYOUT, Trie
 
 _NEARLY_ZERO = np.float32(-1e-30)
@@ -18,10 +18,8 @@ class _Column(NamedTuple):
     codebook: Array = np.empty(0, np.float32)
 
 
-def pack(model: BackoffModel, bits: int = EXACT) -> Trie:
+def pack(model: BackoffModel, bits: int = EXACT) -> Stored:
     """Store each log probability and back-off weight above the unigrams in `bits` bits."""
-    if bits != EXACT and not 2 <= bits <= 16:
-        raise WenziError(f"values cannot be stored in {bits} bits; choose 2 to 16, or {EXACT} to keep them exact")
     layout = np.zeros(len(model.levels), LAYOUT)
     cells, blocks, codebook = list[Array](), list[Array](), list[Array]()
     for n, size in enumerate(model.sizes):
@@ -41,7 +39,7 @@ def pack(model: BackoffModel, bits: int = EXACT) -> Trie:
     trie = Trie(layout, np.concatenate(cells), np.concatenate(blocks).ravel(), np.concatenate(codebook))
     for array in trie:  # as mapped arrays are, so that one compiled kernel serves both
         array.flags.writeable = False
-    return trie
+    return Stored(model.vocabulary, trie, model.normalised)
 
 
 def _columns(model: BackoffModel, n: int, bits: int) -> tuple[_Column, _Column, _Column]:

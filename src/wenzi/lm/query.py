@@ -6,8 +6,8 @@ lacks it or it has no bearing on what follows. So histories that the model canno
 
 import numpy as np
 
-from wenzi.compiled import Array, inline, kernel
-from wenzi.lm.trie import MISSING, Trie, backoff_of, find, first_continuation, logprob_of, word_of
+from wenzi.compiled import Array, inline
+from wenzi.lm.trie import MISSING, Trie, aim, backoff_of, find, logprob_of, narrow
 from wenzi.lm.vocabulary import BOS, EOS
 
 
@@ -61,31 +61,17 @@ def total_backoff(trie: Trie, state: Array) -> float:
 
 
 @inline
-def seek_bigrams(trie: Trie, states: Array, word: int, ranges: Array) -> None:
-    """Start each row of `ranges` with the range of bigrams that add `word` or a later word to that row's state.
-
-    The binary searches advance in step, so that the processor waits for all their reads at once.
-    """
-    widest = 0
-    for row in range(len(ranges)):
-        ranges[row, 0] = first_continuation(trie, 0, states[row, 0])
-        ranges[row, 1] = first_continuation(trie, 0, states[row, 0] + 1)
-        ranges[row, 2] = ranges[row, 1] - ranges[row, 0]
-        widest = max(widest, ranges[row, 2])
-    while widest and len(trie.layout) > 1:
-        widest >>= 1
-        for row in range(len(ranges)):
-            low, size = ranges[row, 0], ranges[row, 2]
-            before = (word_of(trie, 1, low + (size >> 1)) - word) >> 63
-            ranges[row, 0], ranges[row, 2] = low + ((size + 1) >> 1 & before), size >> 1
+def seek_bigrams(trie: Trie, states: Array, word: int, searches: Array) -> None:
+    """Set each search's low:high to the bigrams that add `word`, or a later word, to the state of the same number."""
+    for row in range(len(searches)):
+        aim(trie, 1, searches[row], states[row, 0], word)
+    narrow(trie, 1, searches)
 
 
-@kernel
-def score_words(trie: Trie, words: Array) -> Array:
-    """The log10 probability of each word after those before it."""
-    scores = np.empty(len(words))
-    state, after = np.full(state_size(trie), MISSING), np.full(state_size(trie), MISSING)
-    for position, word in enumerate(words):
-        scores[position] = advance(trie, state, word, after)
-        state, after = after, state
-    return scores
+@inline
+def matched_length(trie: Trie, state: Array, word: int) -> int:
+    """The length of the longest n-gram that ends in `word`."""
+    n = 1
+    while n < len(trie.layout) and state[n - 1] != MISSING and find(trie, n, state[n - 1], word) != MISSING:
+        n += 1
+    return n

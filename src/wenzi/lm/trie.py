@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array, inline, widen
+from wenzi.compiled import Array, Record, inline, is_less, prefetch, widen
 
 EXACT = 32
 BLOCK = 64
@@ -27,6 +27,9 @@ LAYOUT = np.dtype(
         ("first_block", "<i8"),
     ]
 )
+# A binary search under way: `word` belongs within `size` of `low`, among n-grams that stop at `high`.
+# The `queue` fields of a row of searches list those that are unfinished.
+SEARCH = np.dtype([("low", "i8"), ("size", "i8"), ("high", "i8"), ("word", "i8"), ("queue", "i8")])
 
 
 class Trie(NamedTuple):
@@ -52,6 +55,18 @@ def _value(trie: Trie, start: int, width: int, codes: int) -> float:
 
 
 @inline
+def expect(trie: Trie, n: int, ngram: int) -> None:
+    """Start loading an n-gram that will be read soon."""
+    prefetch(trie.bits, (trie.layout[n].start + ngram * trie.layout[n].width) >> 6)
+
+
+@inline
+def expect_continuations(trie: Trie, n: int, ngram: int) -> None:
+    """Start loading what `first_continuation` will read."""
+    prefetch(trie.bits, _offset_of(trie, n, ngram)[1] >> 6)
+
+
+@inline
 def word_of(trie: Trie, n: int, ngram: int) -> int:
     level = trie.layout[n]
     return _read(trie.bits, level.start + ngram * level.width, level.word_bits)
@@ -74,9 +89,15 @@ def backoff_of(trie: Trie, n: int, ngram: int) -> float:
 @inline
 def first_continuation(trie: Trie, n: int, ngram: int) -> int:
     """The continuations of an n-gram, at level n + 1, run from its first to the first of the next n-gram."""
+    base, start, width = _offset_of(trie, n, ngram)
+    return base + _read(trie.bits, start, width)
+
+
+@inline
+def _offset_of(trie: Trie, n: int, ngram: int) -> tuple[int, int, int]:
     block = 2 * (trie.layout[n].first_block + ngram // BLOCK)
     start, width = trie.blocks[block + 1] >> 6, trie.blocks[block + 1] & 63
-    return trie.blocks[block] + _read(trie.bits, start + ngram % BLOCK * width, width)  # type: ignore[no-any-return]
+    return trie.blocks[block], start + ngram % BLOCK * width, width
 
 
 @inline
@@ -97,3 +118,30 @@ def find(trie: Trie, n: int, context: int, word: int) -> int:
     high = first_continuation(trie, n - 1, context + 1)
     ngram = seek(trie, n, first_continuation(trie, n - 1, context), high, word)
     return ngram if ngram < high and word_of(trie, n, ngram) == word else MISSING
+
+
+@inline
+def aim(trie: Trie, n: int, search: Record, context: int, word: int) -> None:
+    """Set up a `SEARCH` for `word` among the n-grams at level n that continue `context`."""
+    search.low, search.high = first_continuation(trie, n - 1, context), first_continuation(trie, n - 1, context + 1)
+    search.size, search.word = min(search.high - search.low, word), word  # no more than that have smaller words
+    expect(trie, n, search.low + (search.size >> 1))
+
+
+@inline
+def narrow(trie: Trie, n: int, searches: Array) -> None:
+    """`seek` for many searches, into each one's `low`. They advance in step, so that their reads wait together."""
+    unfinished = 0
+    for number, search in enumerate(searches):
+        searches[unfinished].queue = number
+        unfinished += search.size > 0
+    while unfinished:
+        queued, unfinished = unfinished, 0
+        for place in range(queued):
+            number = searches[np.uint64(place)].queue
+            search = searches[np.uint64(number)]
+            low, half = search.low, search.size >> 1
+            low += (search.size - half) * is_less(word_of(trie, n, low + half), search.word)
+            expect(trie, n, low + (half >> 1))
+            search.low, search.size, searches[np.uint64(unfinished)].queue = low, half, number
+            unfinished += half > 0

@@ -1,11 +1,12 @@
 """The words of a language model, and their numbers."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
 
 from wenzi.compiled import Array
+from wenzi.lm.words import LF, index
 
 RESERVED = ("<unk>", "<s>", "</s>")
 UNK, BOS, EOS = range(3)
@@ -14,13 +15,14 @@ UNK, BOS, EOS = range(3)
 class Vocabulary:
     """Words in the order of their numbers, kept as UTF-8 with a newline between them until they are asked for."""
 
-    def __init__(self, data: Array) -> None:
+    def __init__(self, data: Array, characters: bool = False) -> None:
         self.data = data
+        self.characters = characters  # whether text is cut into characters, and not at spaces
 
     @classmethod
-    def of(cls, words: Iterable[str]) -> "Vocabulary":
+    def of(cls, words: Iterable[str], characters: bool = False) -> "Vocabulary":
         """The reserved words, then each other word in the order of its first appearance."""
-        return cls(np.frombuffer("\n".join(dict.fromkeys([*RESERVED, *words])).encode(), np.uint8))
+        return cls(np.frombuffer("\n".join(dict.fromkeys([*RESERVED, *words])).encode(), np.uint8), characters)
 
     @cached_property
     def words(self) -> list[str]:
@@ -30,10 +32,15 @@ class Vocabulary:
     def numbers(self) -> dict[str, int]:
         return {word: number for number, word in enumerate(self.words)}
 
-    def __len__(self) -> int:
-        return len(self.words)
+    @cached_property
+    def table(self) -> Array:
+        """`numbers` for compiled code."""
+        return index(self.data)
 
-    def encode(self, sentences: Iterable[Sequence[str]]) -> Array:
-        """Sentences as one array of word numbers, each between `BOS` and `EOS`."""
-        marked = (word for sentence in sentences for word in ("<s>", *sentence, "</s>"))
-        return np.fromiter((self.numbers.get(word, UNK) for word in marked), np.int32)
+    def __len__(self) -> int:
+        return int(np.count_nonzero(self.data == LF)) + 1
+
+    def cut(self, line: bytes) -> list[str]:
+        """The words of one line, as `words.split` finds them."""
+        words = [word.decode(errors="replace") for word in line.split()]
+        return list("".join(words)) if self.characters else words

@@ -10,7 +10,7 @@ import numpy as np
 
 from wenzi.compiled import Array, Record, inline, routine
 from wenzi.lm.query import advance, advance_by, seek_bigrams, state_key, state_size, total_backoff
-from wenzi.lm.trie import MISSING, Trie, logprob_of, word_of
+from wenzi.lm.trie import MISSING, SEARCH, Trie, logprob_of, word_of
 from wenzi.search.lattice import Entries, Lattice, seek_entry, word_at
 
 # The best path to one state of the language model at one position.
@@ -46,7 +46,7 @@ class Trellis(NamedTuple):
     width: float
     spare_states: Array  # scratch
     passed: Array  # scratch
-    ranges: Array  # scratch
+    searches: Array  # scratch
 
 
 class _Run(NamedTuple):
@@ -68,7 +68,7 @@ def new_trellis(trie: Trie, positions: int, beam: Beam) -> Trellis:
         beam.width,
         np.empty((2, state_size(trie)), np.int64),
         np.empty(_LONGEST_RUN, np.int64),
-        np.empty((beam.size, 3), np.int64),
+        np.empty(beam.size, SEARCH),
     )
 
 
@@ -131,14 +131,14 @@ def _cross(trie: Trie, lattice: Lattice, trellis: Trellis, position: int, run: _
         hopeful += 1
     if hopeful == 0:
         return
-    ranges = trellis.ranges[:hopeful]
-    seek_bigrams(trie, trellis.states[span.start], first_word, ranges)
+    searches = trellis.searches[:hopeful]
+    seek_bigrams(trie, trellis.states[span.start], first_word, searches)
     for offset in range(length):
         passed[offset] = 0
     for place in range(size):
         rank = fallbacks[place].rank
         if rank < hopeful:
-            for bigram in range(ranges[rank, 0], ranges[rank, 1]):
+            for bigram in range(searches[rank].low, searches[rank].high):
                 offset = word_of(trie, 1, bigram) - first_word
                 if offset >= length:
                     break

@@ -5,24 +5,32 @@ import io
 import math
 import os
 import re
-from collections.abc import Iterator, Sequence
+import sys
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO, cast
+
+import numpy as np
 
 from wenzi.errors import WenziError
 
+STDIN = Path("-")
+COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
+ANY_LEGACY = ("gb18030", "big5", "cp932", "euc_jp", "cp949", "cp1252", "cp1251")
 _UNICODE = ("utf_8", "utf_16", "utf_32")
-_TEXT_NAME = re.compile(r"(?i).*\.(txt|md)(\.(gz|bz2|xz|zst))?")
+_WIDE = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)  # a newline is not one byte in these
+_TEXT_NAME = re.compile(rf"(?i).*\.(txt|md)({'|'.join(map(re.escape, COMPRESSED))})?")
 _BLOCK = 1 << 20
 
 
-def decode(data: bytes, legacy: Sequence[str]) -> str | None:
-    """The text in `data`, which is in a Unicode encoding or one of `legacy`; None if it is in none of them."""
+def detect(data: bytes, legacy: Sequence[str]) -> str | None:
+    """The encoding of `data`, which is a Unicode encoding or one of `legacy`; None if it is in none of them."""
     from charset_normalizer import from_bytes
 
     readable = from_bytes(data, cp_isolation=[*_UNICODE, *legacy], threshold=math.inf, preemptive_behaviour=False)
-    return next(map(str, sorted(readable, key=lambda match: "utf_8" not in match.could_be_from_charset)), None)
+    best_first = sorted(readable, key=lambda match: "utf_8" not in match.could_be_from_charset)
+    return next((match.encoding for match in best_first), None)
 
 
 def split_lines(text: str) -> list[str]:
@@ -50,35 +58,83 @@ def find_texts(paths: Sequence[Path]) -> tuple[list[Path], list[Path]]:
 
 def read_lines(path: Path, legacy: Sequence[str]) -> list[str]:
     """The lines of a file, which may be compressed."""
-    from xopen import xopen
+    return split_lines(b"".join(read_blocks(path, legacy)).decode())
 
-    with path.open("rb") as raw:
+
+def read_blocks(path: Path, legacy: Sequence[str] = ANY_LEGACY, encoding: str | None = None) -> Iterator[bytes]:
+    """Whole lines of a file, or of `STDIN`, as UTF-8. The first lines that are not ASCII settle the encoding."""
+    line, name = 1, "standard input" if path == STDIN else path
+    for block in _whole_lines(_unpacked(path)):
+        encoding = encoding or (None if block.isascii() else detect(block, legacy) or "utf_8")
         try:
-            with xopen(raw, "rb", threads=0) as file:
-                data = file.read()
-        except Exception as error:  # each decompressor has exceptions of its own
-            raise WenziError(f"{path}: cannot be unpacked ({error}); copy or compress it again") from error
-    text = decode(data, legacy)
-    if text is None or "\0" in text:
-        raise WenziError(f"{path}: not plain text in a known encoding; save it as UTF-8")
-    return split_lines(text)
+            text = block.decode(encoding or "ascii")
+            if "\0" in text:
+                raise UnicodeDecodeError("", block, block.index(0), 0, "")
+        except UnicodeDecodeError as error:
+            line += block.count(b"\n", 0, error.start)
+            raise WenziError(f"{name}, line {line}: not plain text in one known encoding; save it as UTF-8") from None
+        except LookupError:
+            raise WenziError(f"no such encoding: {encoding}; name one that Python knows") from None
+        utf8 = block if encoding in (None, "utf_8") else text.encode()
+        # Files that were joined keep a byte order mark at the start of each.
+        yield utf8.removeprefix(codecs.BOM_UTF8).replace(b"\n" + codecs.BOM_UTF8, b"\n") if "\ufeff" in text else utf8
+        line += count_lines(utf8)
+
+
+def count_lines(data: bytes) -> int:
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))  # far faster than `bytes.count`
 
 
 def stream_lines(stream: io.BufferedIOBase, legacy: Sequence[str]) -> Iterator[list[str]]:
     """The lines of a stream, in blocks, as soon as they arrive. Bytes that are not text become U+FFFD."""
+    for block in _whole_lines(_arrivals(stream)):
+        yield split_lines(block.decode(detect(block, legacy) or "utf_8", "replace").removeprefix("\ufeff"))
+
+
+def standard_input() -> io.BufferedIOBase:
+    if sys.stdin is None:
+        raise WenziError("standard input is closed; give the input as arguments")
+    return cast(io.BufferedIOBase, sys.stdin.buffer)
+
+
+def _arrivals(stream: io.BufferedIOBase) -> Iterator[bytes]:
+    return iter(lambda: stream.read1(_BLOCK), b"")
+
+
+def _unpacked(path: Path) -> Iterator[bytes]:
+    from xopen import xopen
+
+    if path == STDIN:
+        yield from _arrivals(standard_input())
+        return
+    with path.open("rb") as raw:
+        try:
+            with xopen(raw, "rb", threads=0) as file:
+                yield from iter(lambda: file.read(_BLOCK), b"")
+        except Exception as error:  # each decompressor has exceptions of its own
+            raise WenziError(f"{path}: cannot be unpacked ({error}); copy or compress it again") from error
+
+
+def _whole_lines(pieces: Iterable[bytes]) -> Iterator[bytes]:
     held = bytearray()
-    while block := stream.read1(_BLOCK):
-        held += block
-        if b"\n" in block and not held.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    for piece in pieces:
+        held += piece
+        if b"\n" in piece and not held.startswith(_WIDE):
             end = held.rindex(b"\n") + 1
-            yield _lenient_lines(bytes(held[:end]), legacy)
+            yield bytes(memoryview(held)[:end])
             del held[:end]
     if held:
-        yield _lenient_lines(bytes(held), legacy)
+        yield bytes(held)
 
 
-def _lenient_lines(data: bytes, legacy: Sequence[str]) -> list[str]:
-    return split_lines(decode(data, legacy) or data.decode("utf-8-sig", "replace"))
+def write_blocks(path: Path, blocks: Iterable[bytes | memoryview]) -> None:
+    """Write a file whole or not at all, compressed if its name asks for that."""
+    from xopen import xopen
+
+    form = cast(Any, path.suffix[1:])
+    with replacing(path) as raw, xopen(raw, "wb", format=form, threads=0) if path.suffix in COMPRESSED else raw as file:
+        for block in blocks:
+            file.write(block)
 
 
 @contextmanager
@@ -89,5 +145,8 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         with draft.open("wb") as file:
             yield file
         draft.replace(path)
+    except OSError as error:
+        error.filename = path if error.filename in (None, str(draft)) else error.filename
+        raise
     finally:
         draft.unlink(missing_ok=True)

@@ -74,16 +74,14 @@ def parse_reading(spellings: Iterable[str]) -> Reading:
 
 def load() -> References:
     import wordfreq
-    from pypinyin_dict.pinyin_data import ktghz2013
 
     cedict, surnames = _cedict()
     rows = [line.split() for line in _package_file("jieba", "dict.txt").read_text("utf-8").splitlines()]
     jieba = {word: float(count) for word, count, _ in rows if is_word(word)}
     web = {word: share for word, share in wordfreq.get_frequency_dict("zh", "large").items() if is_word(word)}
-    standard = set(map(chr, ktghz2013.pinyin_dict))
     tags = {word: tag for word, _, tag in rows}
     return References(
-        _characters(cedict), standard, _gbk(), _phrases(cedict), set(cedict), [web, jieba], tags, surnames
+        _characters(cedict), standard(), _gbk(), _phrases(cedict), set(cedict), [web, jieba], tags, surnames
     )
 
 
@@ -120,6 +118,12 @@ def _phrases(cedict: dict[str, Counter[Reading]]) -> dict[str, list[Reading]]:
         if is_word(word) and len(reading) == len(word):
             phrases.setdefault(word, []).append(reading)
     return {word: readings for word, readings in phrases.items() if len(word) > 1}
+
+
+def standard() -> set[str]:
+    from pypinyin_dict.pinyin_data import ktghz2013
+
+    return set(map(chr, ktghz2013.pinyin_dict))
 
 
 def _gbk() -> set[str]:

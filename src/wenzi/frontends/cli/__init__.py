@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from wenzi.errors import WenziError
+from wenzi.frontends.cli import lm
 from wenzi.frontends.cli.build import build
 from wenzi.frontends.cli.convert import convert
 from wenzi.frontends.cli.evaluate import evaluate
@@ -16,6 +17,7 @@ app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_mar
 app.command()(convert)
 app.command("eval")(evaluate)
 app.command()(build)
+app.add_typer(lm.app, name="lm")
 
 
 def _print_version(asked: bool) -> None:

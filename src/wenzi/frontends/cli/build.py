@@ -7,8 +7,8 @@ from typing import Annotated, TypeVar
 
 import typer
 
-from wenzi.errors import WenziError
-from wenzi.frontends.cli.options import Lang
+from wenzi.errors import WenziError, needing
+from wenzi.frontends.cli.options import Lang, ModelFolder
 from wenzi.limits import check_language
 
 Item = TypeVar("Item")
@@ -24,13 +24,18 @@ def build(
         Path | None, typer.Option(metavar="FILE", help="Size, weights and other settings, in TOML.")
     ] = None,
     words: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="A list of words with their pinyin.")] = None,
+    adapt: Annotated[bool, typer.Option("--adapt", help="Start from the bundled model, or from --model.")] = False,
+    model: ModelFolder = None,
 ) -> None:
     """Make a conversion model from raw text.
 
     If it is interrupted, run it again and it carries on.
     """
     check_language(lang)
-    try:
+    if (adapt and words) or (model and not adapt):
+        raise WenziError("--model goes only with --adapt, and --words only without it")
+    with needing("build"):
+        from wenzi import bundle
         from wenzi.build import pipeline
         from wenzi.build.recipe import Recipe, read_recipe
         from wenzi.text.files import find_texts
@@ -41,13 +46,11 @@ def build(
         settings = read_recipe(recipe) if recipe else Recipe()
         if unused := settings.unused_patterns(files):
             print(f"wenzi: {recipe} weighs files that are not here: {', '.join(unused)}", file=sys.stderr)
-        model = pipeline.build(files, words or [], settings, output, _track)
-    except ModuleNotFoundError as error:
-        cure = 'run `pip install ".[build]"` in a copy of Wenzi'
-        raise WenziError(f"building needs the `build` extra, as {error.name} is missing; {cure}") from None
-    print(
-        f"wenzi: {output} holds {model.sizes[0]:,} words and {sum(model.sizes[1:]):,} longer n-grams", file=sys.stderr
-    )
+        if adapt:
+            made = pipeline.adapt(files, model or bundle.BUNDLED / lang, settings, output, _track)
+        else:
+            made = pipeline.build(files, words or [], settings, output, _track)
+    print(f"wenzi: {output} holds {made.sizes[0]:,} words and {sum(made.sizes[1:]):,} longer n-grams", file=sys.stderr)
 
 
 def _track(items: Sequence[Item], description: str) -> Iterable[Item]:

@@ -1,10 +1,9 @@
 """`wenzi convert`."""
 
-import io
 import json
 import sys
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -38,12 +37,10 @@ def convert(
 
 def _from_stdin() -> Iterator[list[tuple[str, str]]]:
     """Lines in blocks, as they arrive, so that a program may wait for each answer."""
-    from wenzi.text.files import stream_lines
+    from wenzi.text.files import standard_input, stream_lines
 
-    if sys.stdin is None:
-        raise WenziError("standard input is closed; give the keys as arguments")
     number = 0
-    for block in stream_lines(cast(io.BufferedIOBase, sys.stdin.buffer), ["gb18030"]):
+    for block in stream_lines(standard_input(), ["gb18030"]):
         lines = []
         for line in block:
             number += 1

@@ -1,36 +1,69 @@
-"""Entropy pruning (Stolcke, 1998): drop the n-grams that backing off replaces best."""
+"""Smaller models: count cut-offs, and entropy pruning (Stolcke, 1998), which drops what backing off replaces best."""
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from wenzi.compiled import Array, inline, kernel
+from wenzi.errors import WenziError
 from wenzi.lm.counts import Counts
-from wenzi.lm.ngrams import BackoffModel, Level
+from wenzi.lm.ngrams import BackoffModel, Level, log10
+from wenzi.lm.vocabulary import BOS, EOS
 
 _LN10 = math.log(10)
 _TINY = 1e-12  # stands in for a probability that rounding has brought to zero or below
 
 
-def importance(model: BackoffModel, counts: Counts, stakes: Array | None = None) -> list[Array]:
+def shrink(model: BackoffModel, threshold: float | None, size: int | None) -> BackoffModel:
+    """Prune to a relative rise in perplexity for each n-gram, as SRILM does, or to a number of n-grams."""
+    if not model.normalised:
+        raise WenziError("stupid back-off gives scores, which have no entropy; train it with cut-offs")
+    if (threshold is None) == (size is None) or not (threshold or size or 0) >= 0:
+        raise WenziError("give either a threshold or a size, and not below 0")
+    model = mended(model)
+    scores = importance(model, likelihoods_of(model))
+    return prune(model, scores, math.log1p(threshold or 0) if size is None else threshold_for(scores, size))
+
+
+def cut_off(model: BackoffModel, counts: Counts, cutoffs: Sequence[int]) -> BackoffModel:
+    """Drop bigrams seen at most `cutoffs[0]` times, and so on. The last cut-off holds for all higher orders."""
+    limits = [-1, *cutoffs, *[cutoffs[-1]] * len(model.levels)]
+    return prune(
+        model, _closed(model, [(c - k).astype(np.float32) for c, k in zip(counts.plain, limits, strict=False)]), 0
+    )
+
+
+def importance(model: BackoffModel, frequencies: Sequence[Array], stakes: Array | None = None) -> list[Array]:
     """For each n-gram, the relative entropy that the model would gain without it. Unigrams are never dropped.
 
-    How often a context occurs comes from `counts`, as Kneser-Ney's lower orders are a poor guide to that. `stakes` may
-    say how much each word matters; an n-gram's score is then scaled by the mean over its words. An n-gram is at least
-    as important as any of which it is the context or the suffix, so every threshold keeps the trie closed.
+    `frequencies` says how often each context occurs. `stakes` may say how much each word matters; an n-gram's score is
+    then scaled by the mean over its words.
     """
-    total = counts.tallies[0].weight.sum(dtype=np.float64)
     scores, summed_stakes = [np.full(model.sizes[0], np.inf, np.float32)], stakes
     for n, level in enumerate(model.levels[1:], 1):
-        frequencies = counts.tallies[n - 1].weight / total
-        scores.append(_entropy_gains(level, model.logprobs[n], model.logprobs[n - 1], frequencies))
+        scores.append(_entropy_gains(level, model.logprobs[n], model.logprobs[n - 1], frequencies[n - 1]))
         if stakes is not None and summed_stakes is not None:
             summed_stakes = level.spread(summed_stakes) + stakes[level.words]
             scores[n] *= summed_stakes / (n + 1)
+    return _closed(model, scores)
+
+
+def _closed(model: BackoffModel, scores: list[Array]) -> list[Array]:
+    """Make an n-gram score as high as any that rests on it, so that every threshold keeps the trie closed."""
     for n in range(len(scores) - 1, 1, -1):
         _support(model.levels[n], scores[n], scores[n - 1])
     return scores
+
+
+def likelihoods_of(model: BackoffModel) -> list[Array]:
+    """How often each context occurs by the model's own account. Sentences start as often as they end."""
+    likelihoods = [10 ** model.logprobs[0].astype(np.float64)]
+    likelihoods[0][BOS] = likelihoods[0][EOS]
+    for level, logprobs in zip(model.levels[1:-1], model.logprobs[1:], strict=False):
+        likelihoods.append(level.spread(likelihoods[-1]) * 10**logprobs)
+    return likelihoods
 
 
 def threshold_for(scores: Sequence[Array], size: int) -> float:
@@ -47,15 +80,34 @@ def prune(model: BackoffModel, scores: Sequence[Array], threshold: float) -> Bac
     """Keep the n-grams that score above `threshold`, and set the back-off weights so that all sums are one again."""
     levels, logprobs, backoffs = model.levels[:1], model.logprobs[:1], []
     kept_below = np.ones(model.sizes[0], bool)
-    for level, logprob, score in zip(model.levels[1:], model.logprobs[1:], scores[1:], strict=True):
+    columns = zip(model.levels[1:], model.logprobs[1:], model.backoffs, scores[1:], strict=True)
+    for level, logprob, backoff, score in columns:
         kept = score > threshold
         bounds = _ranks(kept)[level.bounds][np.append(kept_below, True)]
         suffixes = _ranks(kept_below)[level.suffixes[kept]]
         levels.append(Level(level.words[kept], bounds, suffixes))
         logprobs.append(logprob[kept])
-        backoffs.append(_backoffs(levels[-1], logprobs[-1], logprobs[-2]))
+        backoffs.append(backoff[kept_below])
         kept_below = kept
-    return BackoffModel(model.vocabulary, levels, logprobs, backoffs)
+    backoffs = backoffs_for(levels, logprobs) if model.normalised else backoffs
+    return replace(model, levels=levels, logprobs=logprobs, backoffs=backoffs)
+
+
+def backoffs_for(levels: Sequence[Level], logprobs: Sequence[Array]) -> list[Array]:
+    """The back-off weights that make every sum one."""
+    return list(map(_backoffs, levels[1:], logprobs[1:], logprobs))
+
+
+def mended(model: BackoffModel) -> BackoffModel:
+    """Scale each context's quantised probabilities to sum to one again, so that what is left over can be trusted."""
+    if not model.quantised:
+        return model
+    logprobs = model.logprobs[:1]
+    for level, logprob, backoff in zip(model.levels[1:], model.logprobs[1:], model.backoffs, strict=True):
+        unseen = np.maximum(1 - level.total(10 ** logprobs[-1][level.suffixes].astype(np.float64)), 0)
+        seen, handed = level.total(10 ** logprob.astype(np.float64)), unseen * 10 ** backoff.astype(np.float64)
+        logprobs.append(logprob - level.spread(log10(seen + handed)))
+    return replace(model, logprobs=logprobs, backoffs=backoffs_for(model.levels, logprobs), quantised=False)
 
 
 def _ranks(kept: Array) -> Array:
@@ -78,7 +130,7 @@ def _backoffs(level: Level, logprobs: Array, lower: Array) -> Array:
     backoffs = np.empty(len(lower), np.float32)
     for context in range(len(lower)):
         here, below = _left_over(level, logprobs, lower, context)
-        backoffs[context] = math.log10(here / below)
+        backoffs[context] = math.log10(here / below) if below > _TINY else 0
     return backoffs
 
 

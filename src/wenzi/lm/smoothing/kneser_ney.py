@@ -1,30 +1,19 @@
-"""Interpolated modified Kneser-Ney smoothing (Chen and Goodman, 1999), over sources of unequal weight.
+"""Interpolated Kneser-Ney smoothing, plain or modified (Chen and Goodman, 1999), over sources of unequal weight.
 
 With equal weights this is the textbook estimate. With unequal ones, an n-gram's first occurrence is taken to be its
 heaviest, and discounts and continuation counts scale with the weight of the occurrences that they stand for.
 """
+
+from collections.abc import Callable
 
 import numpy as np
 
 from wenzi.compiled import Array, kernel
 from wenzi.lm.counts import Counts, Tally
 from wenzi.lm.interpolate import Shares, normalised
-from wenzi.lm.vocabulary import BOS
+from wenzi.parallel import in_threads
 
 FALLBACK_DISCOUNTS = (0.0, 0.5, 1.0, 1.5)
-
-
-def kneser_ney(counts: Counts, caution: float = 0.0) -> list[Shares]:
-    """Each level's discounted probabilities and back-off weights, for `interpolate`.
-
-    The estimated discounts suit more text of the same kind. For text of other kinds, rare n-grams deserve less trust,
-    and a `caution` between 0 and 1 moves each D(k) that far towards k.
-    """
-    shares = []
-    for level, tally in zip(counts.levels, _continuation_counts(counts), strict=True):
-        taken = (1 - caution) * discounts(tally.count) + caution * np.arange(4)
-        shares.append(normalised(level, tally.weight, _discounted(tally, taken)))
-    return shares
 
 
 def discounts(counts: Array) -> Array:
@@ -42,22 +31,40 @@ def discounts(counts: Array) -> Array:
     return np.array(FALLBACK_DISCOUNTS)
 
 
-def _continuation_counts(counts: Counts) -> list[Tally]:
+def single_discount(counts: Array) -> Array:
+    """The same D = n(1) / (n(1) + 2 n(2)) for every count but 0, as Ney, Essen and Kneser (1994) estimate it."""
+    once, twice = (np.count_nonzero(counts == times) for times in (1, 2))
+    return np.array([0, *[once / (once + 2 * twice) if once and twice else FALLBACK_DISCOUNTS[1]] * 3])
+
+
+def kneser_ney(counts: Counts, caution: float = 0.0, estimator: Callable[[Array], Array] = discounts) -> list[Shares]:
+    """Each level's discounted probabilities and back-off weights, for `interpolate`.
+
+    The estimated discounts suit more text of the same kind. For text of other kinds, rare n-grams deserve less trust,
+    and a `caution` between 0 and 1 moves each D(k) that far towards k.
+    """
+
+    def smooth(n: int) -> Shares:
+        tally = _continuation_counts(counts, n)
+        taken = (1 - caution) * estimator(tally.count) + caution * np.arange(4)
+        return normalised(counts.levels[n], tally.weight, _discounted(tally, taken))
+
+    return list(in_threads(smooth, range(len(counts.levels))))
+
+
+def _continuation_counts(counts: Counts, n: int) -> Tally:
     """Below the top level, count the different words before an n-gram. Those that open a sentence have none."""
-    tallies = []
-    opening = slice(0, 0)
-    for n, level in enumerate(counts.levels):
-        plain = counts.tallies[n]
-        opening = slice(level.bounds[opening.start], level.bounds[opening.stop]) if n else slice(BOS, BOS + 1)
-        if n + 1 < len(counts.levels):
-            tally = Tally(*map(np.zeros_like, plain))
-            _add_to_suffixes(counts.levels[n + 1].suffixes, counts.tallies[n + 1].heaviest, tally)
-        else:
-            tally = plain if n else Tally(*map(np.copy, plain))
-        for column, plain_column in zip(tally, plain, strict=True):
-            column[opening] = plain_column[opening] if n else 0  # <s> itself is never predicted
-        tallies.append(tally)
-    return tallies
+    plain, opening = counts.tallies[n], counts.openings[n]
+    if n + 1 < len(counts.levels):
+        tally = Tally(*(np.zeros(len(column), column.dtype) for column in plain))
+        _add_to_suffixes(counts.levels[n + 1].suffixes, counts.tallies[n + 1].heaviest, tally)
+    elif n:
+        return plain
+    else:
+        tally = Tally(*map(np.copy, plain))
+    for column, plain_column in zip(tally, plain, strict=True):
+        column[opening] = plain_column[opening] if n else 0  # <s> itself is never predicted
+    return tally
 
 
 @kernel

@@ -1,0 +1,103 @@
+"""Training and scoring beside KenLM, in the same run. Prints Markdown tables. Needs Linux or macOS.
+
+    python benchmarks/lm.py --kenlm FOLDER --test TEST.txt TRAIN.txt...
+
+FOLDER holds lmplz, build_binary and query, and the `kenlm` module must be installed. Texts are spaced UTF-8. Scoring
+uses a trigram of the last training text.
+"""
+
+import argparse
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import kenlm
+from measure import row, run, table
+
+WENZI = [sys.executable, "-m", "wenzi", "lm"]
+
+
+def count_words(path):
+    with path.open("rb") as file:
+        return sum(len(line.split()) for line in file)
+
+
+def cells(cost):
+    return f"{cost.seconds:.1f} s, {cost.megabytes / 1000:.2f} GB"
+
+
+def training(tools, texts, orders, work):
+    table("Words", "order", "`lmplz`", "Wenzi to ARPA", "faster", "and `build_binary`", "Wenzi to binary", "faster")
+    for text in texts:
+        words = count_words(text)
+        for order in orders:
+            lmplz = run([tools / "lmplz", "-o", str(order), "-T", work, "--text", text, "--arpa", work / "kenlm.arpa"])
+            built = run([tools / "build_binary", work / "kenlm.arpa", work / "kenlm.bin"])
+            both = built._replace(
+                seconds=lmplz.seconds + built.seconds, megabytes=max(lmplz.megabytes, built.megabytes)
+            )
+            costs = []
+            for theirs, output in [(lmplz, work / "wenzi.arpa"), (both, work / "wenzi.bin")]:
+                output.unlink(missing_ok=True)
+                ours = run([*WENZI, "train", text, "--order", str(order), "-o", output])
+                costs += [cells(theirs), cells(ours), f"{theirs.seconds / ours.seconds:.1f}×"]
+            row(f"{words / 1e6:.0f} million", order, *costs)
+
+
+def scoring(tools, test, work):
+    run([tools / "build_binary", "-q", "8", "-b", "8", "-a", "255", "trie", work / "kenlm.arpa", work / "kenlm.small"])
+    run([*WENZI, "convert", work / "wenzi.bin", "--bits", "8", "-o", work / "wenzi.small"])
+    words = count_words(test)
+    table("Scoring a file", "model, MB", "million words a second")
+    for name, command, model in [
+        ("`query`, probing", [tools / "query", "-v", "sentence"], "kenlm.bin"),
+        ("`query`, 8-bit trie with compressed pointers", [tools / "query", "-v", "sentence"], "kenlm.small"),
+        ("`wenzi lm score`", [*WENZI, "score"], "wenzi.bin"),
+        ("`wenzi lm score`, `--bits 8`", [*WENZI, "score"], "wenzi.small"),
+    ]:
+        times = []
+        for _ in range(3):
+            with test.open("rb") as stdin:
+                times.append(run([*command, work / model], stdin=stdin).seconds)
+        row(name, f"{(work / model).stat().st_size / 1e6:.0f}", f"{words / sorted(times)[1] / 1e6:.1f}")
+
+
+def python_calls(test, work):
+    import wenzi.lm
+
+    with test.open(encoding="utf-8") as file:
+        lines = file.readlines(5_000_000)
+    theirs, ours = kenlm.Model(str(work / "kenlm.bin")), wenzi.lm.Model(work / "wenzi.bin")
+    table("Python call", "µs a sentence")
+    for name, call in [
+        ("`kenlm.Model.score`", lambda lines: list(map(theirs.score, lines))),
+        ("`wenzi.lm.Model.score`", lambda lines: list(map(ours.score, lines))),
+        ("`wenzi.lm.Model.score_many`", ours.score_many),
+    ]:
+        call(lines)
+        started = time.perf_counter()
+        call(lines)
+        row(name, f"{1e6 * (time.perf_counter() - started) / len(lines):.1f}")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("texts", nargs="+", type=Path)
+    parser.add_argument("--test", type=Path, required=True)
+    parser.add_argument("--kenlm", type=Path, required=True)
+    parser.add_argument("--orders", type=int, nargs="+", default=[5, 3], help="the last is used for scoring")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        work = Path(folder)
+        for order in options.orders:  # so that nothing is compiled while it is timed
+            for name in ("wenzi.arpa", "wenzi.bin"):
+                run([*WENZI, "train", "--order", str(order), "-o", work / name], ["a b c d e"])
+        run([*WENZI, "score", work / "wenzi.bin"], ["a"])
+        training(options.kenlm, options.texts, options.orders, work)
+        scoring(options.kenlm, options.test, work)
+        python_calls(options.test, work)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,22 @@
+"""Adapts a conversion model to a user's documents. Its lexicon stays as it is."""
+
+import numpy as np
+
+from wenzi.build.segment import UNKNOWN, Segmenter
+from wenzi.build.words import SYMBOLS, mark_sentences
+from wenzi.lm import domain
+from wenzi.lm.ngrams import BackoffModel
+from wenzi.lm.vocabulary import Vocabulary
+
+
+def adapt_to(general: BackoffModel, text: str) -> BackoffModel:
+    """Cleaned text is cut into the model's own words, so a term that it lacks is learned as a sequence of those."""
+    numbers = general.vocabulary.numbers
+    units = {word: number for word, number in numbers.items() if not word.startswith("<")}
+    segmenter = Segmenter(units | {symbol: numbers[word] for symbol, word in SYMBOLS.items()})
+    cut = segmenter.cut(text, 10 ** general.logprobs[0].astype(np.float64))
+    tokens = mark_sentences(np.where(cut == UNKNOWN, numbers["<character>"], cut))
+    used = [general.vocabulary.words[number] for number in np.unique(tokens)]
+    vocabulary = Vocabulary.of(used)
+    renumbered = np.array([vocabulary.numbers.get(word, 0) for word in numbers], np.int32)
+    return domain.adapt(general, vocabulary, renumbered[tokens]).model

@@ -1,0 +1,126 @@
+"""The `wenzi lm` commands that write a model."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from wenzi.errors import WenziError
+from wenzi.frontends.cli.lm.options import (
+    Bits,
+    Characters,
+    Encoding,
+    HeldOut,
+    ModelFile,
+    Order,
+    Output,
+    Texts,
+    listed,
+    text_of,
+)
+from wenzi.limits import SMOOTHERS
+
+if TYPE_CHECKING:
+    from wenzi.lm.ngrams import BackoffModel
+
+
+def train(
+    output: Output,
+    text: Texts = None,
+    order: Order = 3,
+    smoothing: Annotated[str, typer.Option(help=f"One of: {', '.join(SMOOTHERS)}.")] = "modified-kneser-ney",
+    constant: Annotated[float | None, typer.Option(help="The smoother's delta, floor, discount or factor.")] = None,
+    held_out: HeldOut = None,
+    fit: Annotated[str, typer.Option(help="How interpolation weights are fitted: em or powell.")] = "em",
+    cutoffs: Annotated[str, typer.Option(metavar="K,...", help="Drop bigrams, trigrams... seen at most K times.")] = "",
+    vocabulary: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Spaced words; all others become <unk>.")
+    ] = None,
+    closed: Annotated[bool, typer.Option("--closed", help="Give <unk> no probability.")] = False,
+    characters: Characters = False,
+    bits: Bits = 32,
+    encoding: Encoding = None,
+) -> None:
+    """Train a model on spaced text."""
+    from wenzi.lm import corpus, formats, training
+
+    formats.check_output(output, bits)
+    words = corpus.read_open(text_of([vocabulary], encoding), characters)[0].words if vocabulary else None
+    settings = training.Settings(
+        order=order,
+        characters=characters,
+        smoothing=smoothing,
+        constant=constant,
+        fit=fit,
+        held_out=text_of([held_out], encoding) if held_out else None,
+        cutoffs=listed("--cutoffs", cutoffs, int),
+        words=words,
+        closed=closed,
+    )
+    _save(training.train(text_of(text, encoding), settings), output, bits)
+
+
+def prune(
+    model: ModelFile,
+    output: Output,
+    threshold: Annotated[
+        float | None, typer.Option(help="Drop n-grams worth a smaller share of the perplexity.")
+    ] = None,
+    size: Annotated[int | None, typer.Option(help="Keep at most this many n-grams.")] = None,
+    bits: Bits = 32,
+) -> None:
+    """Make a model smaller by Stolcke's entropy pruning."""
+    from wenzi.lm import formats, pruning
+
+    formats.check_output(output, bits)
+    _save(pruning.shrink(formats.load_ngrams(model), threshold, size), output, bits)
+
+
+def mix(
+    models: Annotated[list[Path], typer.Argument(help="Binary or ARPA files.")],
+    output: Output,
+    held_out: HeldOut = None,
+    weights: Annotated[str, typer.Option(metavar="W,...", help="A weight for each model.")] = "",
+    bits: Bits = 32,
+    encoding: Encoding = None,
+) -> None:
+    """Merge a linear mixture of models, with weights that are given or fitted by EM."""
+    from wenzi.lm import corpus, formats, mixing
+
+    formats.check_output(output, bits)
+    chosen = listed("--weights", weights, float)
+    if bool(chosen) == bool(held_out):
+        raise WenziError("give either --weights, or --held-out text to fit them on")
+    mixture = mixing.Mixture(list(map(formats.load_ngrams, models)))
+    if held_out:
+        chosen = mixture.fit(corpus.read_known(text_of([held_out], encoding), mixture.vocabulary)).tolist()
+        print(f"wenzi: the weights are {','.join(f'{weight:.4f}' for weight in chosen)}", file=sys.stderr)
+    _save(mixture.merge(chosen), output, bits)
+
+
+def adapt(model: ModelFile, output: Output, text: Texts = None, bits: Bits = 32, encoding: Encoding = None) -> None:
+    """Adapt a model to the domain of some text."""
+    from wenzi.lm import corpus, domain, formats
+
+    formats.check_output(output, bits)
+    general = formats.load_ngrams(model)
+    adapted = domain.adapt(general, *corpus.read_open(text_of(text, encoding), general.vocabulary.characters))
+    print(f"wenzi: the domain's weight is {adapted.weight:.2f}", file=sys.stderr)
+    _save(adapted.model, output, bits)
+
+
+def convert(model: ModelFile, output: Output, bits: Bits = 32) -> None:
+    """Write a model in another format."""
+    from wenzi.lm import formats
+
+    formats.check_output(output, bits)
+    _save(formats.load_ngrams(model), output, bits)
+
+
+def _save(model: "BackoffModel", output: Path, bits: int) -> None:
+    from wenzi.lm import formats
+
+    formats.save(model, output, bits)
+    sizes = ", ".join(f"{size:,} {order}-grams" for order, size in enumerate(model.sizes, 1))
+    print(f"wenzi: {output} holds {sizes}", file=sys.stderr)

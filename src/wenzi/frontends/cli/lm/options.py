@@ -1,0 +1,37 @@
+"""Options that several `wenzi lm` commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+
+from wenzi.errors import WenziError
+
+if TYPE_CHECKING:
+    from wenzi.lm.corpus import Text
+
+Value = TypeVar("Value")
+
+Texts = Annotated[list[Path] | None, typer.Argument(help="A sentence a line; may be compressed. Else standard input.")]
+ModelFile = Annotated[Path, typer.Argument(help="A binary or an ARPA file.")]
+Output = Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="ARPA if it ends in .arpa, else binary.")]
+Bits = Annotated[int, typer.Option(help="Quantise a binary model's values to 2 to 16 bits; 32 keeps them exact.")]
+Order = Annotated[int, typer.Option(help="The longest n-gram.")]
+Characters = Annotated[bool, typer.Option("--characters", help="Make each character a word.")]
+Encoding = Annotated[str | None, typer.Option(help="The text's encoding, if it is not to be detected.")]
+HeldOut = Annotated[Path | None, typer.Option(metavar="FILE", help="Text to fit weights or discounts on.")]
+
+
+def text_of(files: list[Path] | None, encoding: str | None) -> "Text":
+    from wenzi.lm.corpus import Text
+    from wenzi.text.files import STDIN
+
+    return Text(tuple(files or [STDIN]), encoding=encoding)
+
+
+def listed(option: str, text: str, kind: Callable[[str], Value]) -> list[Value]:
+    try:
+        return [kind(part.strip()) for part in text.split(",")] if text else []
+    except ValueError:
+        raise WenziError(f"{option} cannot be {text!r}; give numbers with commas between them") from None

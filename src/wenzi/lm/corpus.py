@@ -1,0 +1,104 @@
+"""Spaced text as arrays of word numbers, in which each sentence stands between `BOS` and `EOS`."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+
+from wenzi.compiled import Array, kernel
+from wenzi.errors import WenziError
+from wenzi.lm.vocabulary import BOS, EOS, UNK, Vocabulary
+from wenzi.lm.words import ABSENT, Words, index, learn, slot_of, split
+from wenzi.parallel import in_threads
+from wenzi.text.files import STDIN, read_blocks, standard_input
+
+_LINES = 10_000  # that are joined into one block
+
+
+@dataclass(frozen=True)
+class Text:
+    """Files, or "-" for standard input, or else lines."""
+
+    files: tuple[Path, ...] = ()
+    lines: Iterable[str] = ()
+    encoding: str | None = None
+
+    @classmethod
+    def of(cls, text: "TextLike") -> "Text":
+        if isinstance(text, Text):
+            return text
+        if isinstance(text, str | PathLike):
+            return cls(files=(Path(text),))
+        return cls(lines=text)
+
+    @property
+    def name(self) -> str:
+        return ", ".join("standard input" if path == STDIN else str(path) for path in self.files) or "the text"
+
+    @property
+    def is_finite(self) -> bool:
+        """Whether it can be read ahead. A pipe or a person may wait for one answer before giving the next line."""
+        return STDIN not in self.files or standard_input().seekable()
+
+    def blocks(self) -> Iterator[Array]:
+        """Whole lines of UTF-8."""
+        for path in self.files:
+            for block in read_blocks(path, encoding=self.encoding):
+                yield np.frombuffer(block, np.uint8)
+        lines = iter(self.lines)
+        while batch := [
+            line.replace("\n", " ").replace("\r", " ") for _, line in zip(range(_LINES), lines, strict=False)
+        ]:
+            yield np.frombuffer("\n".join([*batch, ""]).encode(), np.uint8)
+
+
+TextLike = Text | str | PathLike[str] | Iterable[str]  # a lone string is a path
+
+
+def read_open(text: Text, characters: bool) -> tuple[Vocabulary, Array]:
+    """The words of a text in the order of their first appearance, and its sentences that are not blank."""
+    listed = [Vocabulary.of([]).data]
+    table, size, tokens = index(listed[0]), EOS + 1, bytearray()
+    for block, words in in_threads(lambda block: (block, split(block, characters)), text.blocks()):
+        table, size, added = learn(table, size, block, words)
+        listed.append(added)
+        tokens += sentences(table, words, False).data
+    _require(tokens, text)
+    return Vocabulary(np.concatenate(listed), characters), np.frombuffer(tokens, np.int32)
+
+
+def read_known(text: Text, vocabulary: Vocabulary) -> Array:
+    """The sentences that are not blank, with `UNK` for each word that `vocabulary` lacks."""
+    table, tokens = vocabulary.table, bytearray()
+    for part in in_threads(lambda block: sentences(table, split(block, vocabulary.characters), False), text.blocks()):
+        tokens += part.data
+    _require(tokens, text)
+    return np.frombuffer(tokens, np.int32)
+
+
+def _require(tokens: bytearray, text: Text) -> None:
+    if not tokens:
+        raise WenziError(f"{text.name}: holds no sentence; give one a line, with spaces between its words")
+
+
+def select(tokens: Array, chosen: Array) -> Array:
+    """The sentences for which `chosen` is true."""
+    return np.compress(np.repeat(chosen, np.diff(np.flatnonzero(tokens == EOS), prepend=-1)), tokens)
+
+
+@kernel
+def sentences(table: Array, words: Words, keep_blank: bool) -> Array:
+    """A line is a sentence. Any <s> or </s> that is written in it is passed over."""
+    tokens, size, first = np.empty(2 * len(words.hashes) + 1, np.int32), 1, 0
+    tokens[0] = BOS
+    for code in words.hashes:
+        if code:
+            word = table[slot_of(table, code), 1]
+            tokens[size] = UNK if word == ABSENT else word
+            size += word != BOS and word != EOS
+        elif keep_blank or size > first + 1:
+            tokens[size], tokens[size + 1] = EOS, BOS
+            first, size = size + 1, size + 2
+    return tokens[:first]

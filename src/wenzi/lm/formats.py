@@ -1,0 +1,56 @@
+"""Model files of either format. A file is read by what it holds, and written by what it is called."""
+
+from pathlib import Path
+
+from wenzi import arrayfile
+from wenzi.errors import WenziError
+from wenzi.lm import stored
+from wenzi.lm.arpa.read import read_arpa
+from wenzi.lm.arpa.write import arpa_blocks
+from wenzi.lm.ngrams import BackoffModel
+from wenzi.lm.pack import pack
+from wenzi.lm.trie import EXACT
+from wenzi.lm.unpack import unpack
+from wenzi.text.files import COMPRESSED, write_blocks
+
+
+def load_stored(path: Path) -> stored.Stored:
+    return stored.Stored.of(arrayfile.read(path, stored.FORMAT)) if _is_binary(path) else pack(read_arpa(path))
+
+
+def load_ngrams(path: Path) -> BackoffModel:
+    return unpack(load_stored(path)) if _is_binary(path) else read_arpa(path)
+
+
+def check_output(path: Path, bits: int) -> bool:
+    """Whether the name asks for ARPA. Call it before a long job, to learn early that its result cannot be written."""
+    compressed = path.suffix in COMPRESSED
+    arpa = (path.with_suffix("") if compressed else path).suffix.lower() == ".arpa"
+    if compressed and not arpa:
+        raise WenziError(
+            f"{path}: a binary model is mapped, so it cannot be compressed; end the name in .arpa{path.suffix}"
+        )
+    if arpa and bits != EXACT:
+        raise WenziError(f"{path}: ARPA is text, so it has no bits to choose; leave them out or write a binary model")
+    if bits != EXACT and not 2 <= bits <= 16:
+        raise WenziError(f"values cannot be stored in {bits} bits; choose 2 to 16, or {EXACT} to keep them exact")
+    if path.is_dir() or not path.parent.is_dir():
+        raise WenziError(f"{path}: cannot be written; name a file in a folder that exists")
+    return arpa
+
+
+def save(model: BackoffModel, path: Path, bits: int = EXACT) -> None:
+    if check_output(path, bits):
+        write_blocks(path, arpa_blocks(model))
+    else:
+        pack(model, bits).save(path)
+
+
+def _is_binary(path: Path) -> bool:
+    if path.exists() and not path.is_file() and not path.is_dir():  # a pipe can be read only once
+        return False
+    with path.open("rb") as file:
+        head = file.read(64)
+    if head.startswith(b"mmap lm http://kheafield.com"):
+        raise WenziError(f"{path}: one of KenLM's binary files; give the ARPA file that it was made from")
+    return head.startswith(arrayfile.MAGIC[:4])

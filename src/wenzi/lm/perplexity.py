@@ -1,0 +1,56 @@
+"""The perplexity of a text: 10 to the power of minus its mean log10 probability."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wenzi.compiled import Array
+from wenzi.errors import WenziError
+from wenzi.lm.batch import score_tokens
+from wenzi.lm.corpus import Text, sentences
+from wenzi.lm.stored import Stored
+from wenzi.lm.vocabulary import EOS, UNK
+from wenzi.lm.words import split
+from wenzi.parallel import in_threads
+
+
+class Perplexity(NamedTuple):
+    """The end of a sentence counts as a word, and as a character. Spaces do not count."""
+
+    sentences: int
+    words: int
+    characters: int
+    unknown: int  # how many words the model lacks
+    logprob: float
+    unknown_logprob: float  # their part of that
+
+    @property
+    def per_word(self) -> float:
+        return float(10 ** (-self.logprob / self.words))
+
+    @property
+    def per_known_word(self) -> float:
+        return float(10 ** ((self.unknown_logprob - self.logprob) / (self.words - self.unknown)))
+
+    @property
+    def per_character(self) -> float:
+        return float(10 ** (-self.logprob / self.characters))
+
+
+def measure(model: Stored, text: Text) -> Perplexity:
+    table = model.vocabulary.table
+
+    def measure_block(block: Array) -> Array:
+        words = split(block, model.vocabulary.characters)
+        tokens = sentences(table, words, False)
+        scores, unknown = score_tokens(model.trie, tokens).astype(np.float64), tokens == UNK
+        ends, markers = np.count_nonzero(tokens == EOS), block.tobytes()
+        spelled = np.count_nonzero((block > 32) & (block & 0xC0 != 0x80))
+        if not model.vocabulary.characters:
+            spelled -= 3 * markers.count(b"<s>") + 4 * markers.count(b"</s>")
+        return np.array([ends, len(tokens) - ends, spelled + ends, unknown.sum(), scores.sum(), scores[unknown].sum()])
+
+    totals = sum(in_threads(measure_block, text.blocks()), np.zeros(6)).tolist()
+    if not totals[0]:
+        raise WenziError(f"{text.name}: no sentence to measure; give one a line")
+    return Perplexity._make([*map(int, totals[:4]), *totals[4:]])

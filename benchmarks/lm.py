@@ -16,6 +16,7 @@ import kenlm
 from measure import row, run, table
 
 WENZI = [sys.executable, "-m", "wenzi", "lm"]
+OUTPUTS = ("wenzi.arpa", "wenzi.bin")
 
 
 def count_words(path):
@@ -28,21 +29,20 @@ def cells(cost):
 
 
 def training(tools, texts, orders, work):
-    table("Words", "order", "`lmplz`", "Wenzi to ARPA", "faster", "and `build_binary`", "Wenzi to binary", "faster")
+    """KenLM runs with its default memory and with 2 GB, and the faster of the two is compared."""
+    headings = ["`lmplz`", "`-S 2G`", "Wenzi to ARPA", "faster", "`build_binary`", "Wenzi to binary", "faster"]
+    table("Words", "order", *headings)
     for text in texts:
         words = count_words(text)
         for order in orders:
-            lmplz = run([tools / "lmplz", "-o", str(order), "-T", work, "--text", text, "--arpa", work / "kenlm.arpa"])
+            command = [tools / "lmplz", "-o", str(order), "-T", work, "--text", text, "--arpa", work / "kenlm.arpa"]
+            lmplz = [run(command), run([*command, "-S", "2G"])]
             built = run([tools / "build_binary", work / "kenlm.arpa", work / "kenlm.bin"])
-            both = built._replace(
-                seconds=lmplz.seconds + built.seconds, megabytes=max(lmplz.megabytes, built.megabytes)
-            )
-            costs = []
-            for theirs, output in [(lmplz, work / "wenzi.arpa"), (both, work / "wenzi.bin")]:
-                output.unlink(missing_ok=True)
-                ours = run([*WENZI, "train", text, "--order", str(order), "-o", output])
-                costs += [cells(theirs), cells(ours), f"{theirs.seconds / ours.seconds:.1f}×"]
-            row(f"{words / 1e6:.0f} million", order, *costs)
+            arpa, binary = (run([*WENZI, "train", text, "--order", str(order), "-o", work / name]) for name in OUTPUTS)
+            seconds = min(lmplz).seconds
+            to_arpa = [*map(cells, [*lmplz, arpa]), f"{seconds / arpa.seconds:.1f}×"]
+            to_binary = [*map(cells, [built, binary]), f"{(seconds + built.seconds) / binary.seconds:.1f}×"]
+            row(f"{words / 1e6:.0f} million", order, *to_arpa, *to_binary)
 
 
 def scoring(tools, test, work):
@@ -91,7 +91,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
         for order in options.orders:  # so that nothing is compiled while it is timed
-            for name in ("wenzi.arpa", "wenzi.bin"):
+            for name in OUTPUTS:
                 run([*WENZI, "train", "--order", str(order), "-o", work / name], ["a b c d e"])
         run([*WENZI, "score", work / "wenzi.bin"], ["a"])
         training(options.kenlm, options.texts, options.orders, work)

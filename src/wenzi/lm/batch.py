@@ -6,7 +6,7 @@ from front to back, and many searches advance together.
 
 import numpy as np
 
-from wenzi.compiled import Array, kernel
+from wenzi.compiled import Array, kernel, widen
 from wenzi.lm.trie import MISSING, SEARCH, Trie, aim, backoff_of, logprob_of, narrow, word_of
 from wenzi.lm.vocabulary import BOS, EOS
 
@@ -31,7 +31,7 @@ def sentence_totals(tokens: Array, scores: Array) -> Array:
 def _unigram_scores(trie: Trie, tokens: Array) -> Array:
     scores = np.empty(len(tokens), np.float32)
     for position, word in enumerate(tokens):
-        scores[position] = 0 if word == BOS else logprob_of(trie, 0, np.int64(word))
+        scores[position] = 0 if word == BOS else logprob_of(trie, 0, widen(word))
     return scores
 
 
@@ -55,7 +55,7 @@ def _lengthen(trie: Trie, n: int, queries: Array, tokens: Array, ngrams: Array, 
         for number in range(size):
             context, position = queries[first + number] >> 32, queries[first + number] & 0xFFFFFFFF
             scores[position] += backoff_of(trie, n - 1, context)
-            aim(trie, n, searches[number], context, np.int64(tokens[position]))
+            aim(trie, n, searches[number], context, widen(tokens[position]))
             searches[number].size *= shorter[position] != MISSING  # no n-gram lacks its suffix
         narrow(trie, n, searches[:size])
         for number in range(size):

@@ -9,7 +9,8 @@ import json
 import mmap
 import struct
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import reduce
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -42,14 +43,15 @@ def write(path: Path, form: Format, arrays: Mapping[str, NDArray[Any]]) -> int:
     """Write one-dimensional arrays to a file that appears whole or not at all. Returns its checksum."""
     places, size = {}, 0
     for name, array in arrays.items():
-        places[name] = {"type": array.dtype.str, "length": len(array), "offset": size, "crc32": zlib.crc32(array.data)}
+        checksum = reduce(lambda before, piece: zlib.crc32(piece, before), _pieces(array), 0)
+        places[name] = {"type": array.dtype.str, "length": len(array), "offset": size, "crc32": checksum}
         size = _aligned(size + array.nbytes)
     manifest = json.dumps({"kind": form.kind, "version": form.version, "arrays": places}).encode()
     with replacing(path) as file:
         file.write(_HEADER.pack(MAGIC, len(manifest), zlib.crc32(manifest)) + manifest)
         for array in arrays.values():
             file.write(bytes(-file.tell() % _ALIGNMENT))
-            file.write(array.data)
+            file.writelines(_pieces(array))
     return zlib.crc32(manifest)
 
 
@@ -80,6 +82,15 @@ def read(path: Path, form: Format) -> Contents:
             raise damaged
         arrays[name] = np.frombuffer(raw, place["type"])
     return Contents(arrays, checksum)
+
+
+def _pieces(array: NDArray[Any]) -> Iterator[bytes | memoryview]:
+    """An array that is a whole mapped file is read from the file, so that it takes no memory."""
+    if isinstance(array, np.memmap):
+        with Path(str(array.filename)).open("rb") as file:
+            yield from iter(lambda: file.read(1 << 20), b"")
+    else:
+        yield array.data
 
 
 def _aligned(size: int) -> int:

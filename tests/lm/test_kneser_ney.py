@@ -5,10 +5,15 @@ import numpy as np
 import pytest
 from helpers import Table, counted, packed, random_sentences, smoothed
 
+from wenzi.lm.counts import count_of_counts
 from wenzi.lm.interpolate import interpolate, with_prior
 from wenzi.lm.smoothing.kneser_ney import FALLBACK_DISCOUNTS, discounts, kneser_ney
 
 FOUR_LINES = [line.split() for line in ["a b c", "a b", "b c a", "c"]]
+
+
+def discounts_for(counts):
+    return discounts(count_of_counts(np.array(counts), 4))
 
 
 def textbook(sentences, order):
@@ -19,7 +24,7 @@ def textbook(sentences, order):
     counts.update(ngram[1:] for ngram in plain if len(ngram) > 1)
     del counts["<s>",]
     words = {ngram[0] for ngram in counts if len(ngram) == 1} | {"<unk>"}
-    taken = [discounts(np.array([c for ngram, c in counts.items() if len(ngram) == n + 1])) for n in range(order)]
+    taken = [discounts_for([c for ngram, c in counts.items() if len(ngram) == n + 1]) for n in range(order)]
 
     def probability(history, word):
         lower = probability(history[1:], word) if history else 1 / len(words)
@@ -33,12 +38,12 @@ def textbook(sentences, order):
 
 def test_discounts_of_a_worked_example():
     # n = 6, 3, 2, 1, so Y = 1/2
-    assert discounts(np.array([1] * 6 + [2] * 3 + [3] * 2 + [4, 9])) == pytest.approx([0, 0.5, 1, 2])
+    assert discounts_for([1] * 6 + [2] * 3 + [3] * 2 + [4, 9]) == pytest.approx([0, 0.5, 1, 2])
 
 
 @pytest.mark.parametrize("counts", [[], [2, 2, 3, 4], [1, 1, 1], [1, 2, 3, 3, 3, 3, 3, 3]])
 def test_unusable_discounts_fall_back(counts):
-    assert tuple(discounts(np.array(counts))) == FALLBACK_DISCOUNTS
+    assert tuple(discounts_for(counts)) == FALLBACK_DISCOUNTS
 
 
 @pytest.mark.parametrize("order", [1, 2, 3, 5])

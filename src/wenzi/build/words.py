@@ -49,10 +49,8 @@ def choose_words(dictionary: Dictionary, texts: Mapping[float, str], size: int, 
             for sounds, probability, tones in readings:
                 yield Entry(sounds, number, -math.log10(share * probability), word, tones)
 
-    tokens = {
-        f"tokens {weight}": mark_sentences(np.where(cut == UNKNOWN, UNK, numbers[cut]))
-        for weight, cut in zip(texts, cuts, strict=True)
-    }
+    renumbered = (np.where(cut == UNKNOWN, UNK, numbers[cut]) for cut in cuts)
+    tokens = {f"tokens {weight}": mark_sentences(cut) for weight, cut in zip(texts, renumbered, strict=True)}
     lexicon = {f"lexicon {name}": array for name, array in tabulate(entries()).items()}
     return {"vocabulary": vocabulary.data, "prior": prior, **tokens, **lexicon}
 

@@ -59,13 +59,18 @@ TextLike = Text | str | PathLike[str] | Iterable[str]  # a lone string is a path
 
 def read_open(text: Text, characters: bool) -> tuple[Vocabulary, Array]:
     """The words of a text in the order of their first appearance, and its sentences that are not blank."""
+    vocabulary, tokens = number_words(text.blocks(), characters)
+    require_sentences(len(tokens) > 0, text)
+    return vocabulary, tokens
+
+
+def number_words(blocks: Iterable[Array], characters: bool) -> tuple[Vocabulary, Array]:
     listed = [Vocabulary.of([]).data]
     table, size, tokens = index(listed[0]), EOS + 1, bytearray()
-    for block, words in in_threads(lambda block: (block, split(block, characters)), text.blocks()):
+    for block, words in in_threads(lambda block: (block, split(block, characters)), blocks):
         table, size, added = learn(table, size, block, words)
         listed.append(added)
         tokens += sentences(table, words, False).data
-    _require(tokens, text)
     return Vocabulary(np.concatenate(listed), characters), np.frombuffer(tokens, np.int32)
 
 
@@ -74,12 +79,12 @@ def read_known(text: Text, vocabulary: Vocabulary) -> Array:
     table, tokens = vocabulary.table, bytearray()
     for part in in_threads(lambda block: sentences(table, split(block, vocabulary.characters), False), text.blocks()):
         tokens += part.data
-    _require(tokens, text)
+    require_sentences(len(tokens) > 0, text)
     return np.frombuffer(tokens, np.int32)
 
 
-def _require(tokens: bytearray, text: Text) -> None:
-    if not tokens:
+def require_sentences(found: object, text: Text) -> None:
+    if not found:
         raise WenziError(f"{text.name}: holds no sentence; give one a line, with spaces between its words")
 
 

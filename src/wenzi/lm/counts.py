@@ -105,6 +105,11 @@ def count(vocabulary: Vocabulary, sources: Sequence[Source], order: int) -> Coun
     return Counts(vocabulary, levels, tallies)
 
 
+def count_of_counts(counts: Array, highest: int) -> Array:
+    """n(r) for r from 0 to `highest`."""
+    return np.array([np.count_nonzero(counts == r) for r in range(highest + 1)])
+
+
 def _deepen(text: _Text, runs: _Runs, depth: int) -> tuple[_Runs, Array]:
     """Split each run by the word `depth` places on. Returns the new runs, and how many each old one gave."""
 

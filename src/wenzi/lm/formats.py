@@ -6,9 +6,9 @@ from wenzi import arrayfile
 from wenzi.errors import WenziError
 from wenzi.lm import stored
 from wenzi.lm.arpa.read import read_arpa
-from wenzi.lm.arpa.write import arpa_blocks
-from wenzi.lm.ngrams import BackoffModel
-from wenzi.lm.pack import pack
+from wenzi.lm.arpa.write import arpa_blocks, listing_of
+from wenzi.lm.ngrams import BackoffModel, Listing
+from wenzi.lm.pack import pack, pack_listing
 from wenzi.lm.trie import EXACT
 from wenzi.lm.unpack import unpack
 from wenzi.text.files import COMPRESSED, write_blocks
@@ -41,9 +41,17 @@ def check_output(path: Path, bits: int) -> bool:
 
 def save(model: BackoffModel, path: Path, bits: int = EXACT) -> None:
     if check_output(path, bits):
-        write_blocks(path, arpa_blocks(model))
+        write_blocks(path, arpa_blocks(listing_of(model)))
     else:
         pack(model, bits).save(path)
+
+
+def save_listing(model: Listing, path: Path, scratch: Path) -> None:
+    """`save`, for a model that is too large to hold."""
+    if check_output(path, EXACT):
+        write_blocks(path, arpa_blocks(model))
+    else:
+        pack_listing(model, scratch / "bits").save(path)
 
 
 def _is_binary(path: Path) -> bool:

@@ -27,6 +27,9 @@ class Shares(NamedTuple):
     backoff: Array  # what each context hands to the level below
     lower: Lower = Lower.ADDED
 
+    def copy(self) -> "Shares":
+        return Shares(self.discounted.copy(), self.backoff.copy(), self.lower)
+
 
 def normalised(level: Level, counts: Array, kept: Array) -> Shares:
     """The shares when each n-gram keeps only part of its count. `kept` is overwritten."""
@@ -54,10 +57,12 @@ def interpolate(counts: Counts, shares: list[Shares]) -> BackoffModel:
         if n == 0:
             probabilities[BOS] = 1  # it is given, and never predicted
             probabilities[UNK] *= not counts.closed
-        logprobs.append(log10(probabilities))
+        logprobs.append(log10(lower))
         backoffs.append(log10(backoff))
         lower = probabilities
-    return BackoffModel(counts.vocabulary, counts.levels, logprobs, backoffs[1:], are_probabilities)
+    return BackoffModel(
+        counts.vocabulary, counts.levels, [*logprobs[1:], log10(lower)], backoffs[1:], are_probabilities
+    )
 
 
 @kernel

@@ -4,6 +4,7 @@ Counts, probabilities and back-off weights are plain arrays beside a level, one 
 closed: with an n-gram it holds its context (all words but the last) and its suffix (all but the first).
 """
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -50,6 +51,24 @@ class BackoffModel:
         return [len(level.words) for level in self.levels]
 
 
+class Listed(NamedTuple):
+    """Consecutive n-grams of one level, as rows of words. At the top level the last two are empty."""
+
+    rows: Array
+    logprobs: Array
+    backoffs: Array = np.empty(0, np.float32)
+    fanout: Array = np.empty(0, np.int32)  # how many n-grams continue each
+
+
+class Listing(NamedTuple):
+    """A model that is read a piece at a time."""
+
+    vocabulary: Vocabulary
+    sizes: list[int]
+    level: Callable[[int], Iterable[Listed]]
+    normalised: bool = True
+
+
 def unigrams(size: int) -> Level:
     """The lowest level: every word, after the one empty context."""
     return Level(np.arange(size, dtype=np.int32), np.array([0, size], np.int32), np.zeros(size, np.int32))
@@ -73,8 +92,10 @@ def locate(level: Level, contexts: Array, words: Array) -> Array:
 
 
 def log10(probabilities: Array) -> Array:
+    """Single precision values are overwritten."""
+    logs = probabilities if probabilities.dtype == np.float32 else np.empty(len(probabilities), np.float32)
     with np.errstate(divide="ignore"):
-        logs = np.log10(probabilities).astype(np.float32, copy=False)
+        np.log10(probabilities, out=logs)
     return np.maximum(logs, IMPOSSIBLE, out=logs)
 
 

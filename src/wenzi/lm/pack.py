@@ -1,11 +1,14 @@
 """Packs a trained model into a `Trie`, with exact or quantised values."""
 
-from typing import NamedTuple
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
 from wenzi.compiled import Array, inline, kernel
-from wenzi.lm.ngrams import BackoffModel
+from wenzi.lm.ngrams import BackoffModel, Listed, Listing
 from wenzi.lm.stored import Stored
 from wenzi.lm.trie import BLOCK, EXACT, LAYOUT, Trie
 
@@ -20,37 +23,89 @@ class _Column(NamedTuple):
 
 def pack(model: BackoffModel, bits: int = EXACT) -> Stored:
     """Store each log probability and back-off weight above the unigrams in `bits` bits."""
-    layout = np.zeros(len(model.levels), LAYOUT)
-    cells, blocks, codebook = list[Array](), list[Array](), list[Array]()
-    for n, size in enumerate(model.sizes):
-        word, logprob, backoff = columns = _columns(model, n, bits if n else EXACT)
-        width, codes = sum(column.width for column in columns), sum(map(len, codebook))
-        widths = (word.width, logprob.width, backoff.width)
-        places = (codes, codes + len(logprob.codebook), sum(map(len, blocks)))
-        layout[n] = (size, 64 * sum(map(len, cells)), width, *widths, *places)
-        codebook += [logprob.codebook, backoff.codebook]
-        cells.append(_cells(size * width))
-        _write_records(cells[-1], tuple(column.codes for column in columns), widths)
-        if n + 1 < len(model.levels) or n == 0:
-            bounds = model.levels[n + 1].bounds if len(model.levels) > 1 else np.zeros(size + 1, np.int32)
-            headers, offsets = _pack_bounds(bounds, 64 * sum(map(len, cells)))
-            blocks.append(headers)
-            cells.append(offsets)
-    trie = Trie(layout, np.concatenate(cells), np.concatenate(blocks).ravel(), np.concatenate(codebook))
-    for array in trie:  # as mapped arrays are, so that one compiled kernel serves both
-        array.flags.writeable = False
-    return Stored(model.vocabulary, trie, model.normalised)
+    packer = _Packer(sink := io.BytesIO(), model.sizes)
+    bounds = [level.bounds for level in model.levels[1:]]
+    for n, (level, logprobs) in enumerate(zip(model.levels, model.logprobs, strict=True)):
+        onward = (model.backoffs[n], np.diff(bounds[n])) if n < len(bounds) else ()
+        packer.add_records(n, [Listed(level.words[:, None], logprobs, *onward)], bits if n else EXACT)
+        if n < len(bounds) or n == 0:
+            packer.add_bounds([bounds[n] if bounds else np.zeros(len(logprobs) + 1, np.int32)])
+    return Stored(model.vocabulary, packer.trie(np.frombuffer(sink.getbuffer(), np.uint64)), model.normalised)
 
 
-def _columns(model: BackoffModel, n: int, bits: int) -> tuple[_Column, _Column, _Column]:
-    words = model.levels[n].words.view(np.uint32)
-    word = _Column(words, (model.sizes[0] - 1).bit_length() if n else 0)
-    logprob = _quantise(model.logprobs[n], bits)
-    if n + 1 == len(model.levels):
-        return word, logprob, _Column(words, 0, np.zeros(1, np.float32))
-    continued = np.diff(model.levels[n + 1].bounds) > 0
-    backoffs = np.where(continued & (model.backoffs[n] == 0), _NEARLY_ZERO, model.backoffs[n])
-    return word, logprob, _quantise(backoffs, bits)
+def pack_listing(model: Listing, scratch: Path) -> Stored:
+    """`pack` with exact values, by way of the file `scratch`, for a model of order 2 or more."""
+    with scratch.open("wb") as sink:
+        packer = _Packer(sink, model.sizes)
+        for n in range(len(model.sizes)):
+            pieces = (each._replace(rows=each.rows[:, -1:]) for each in model.level(n))
+            packer.add_records(n, map(Listed._make, _in_blocks(pieces)), EXACT)
+            if n + 1 < len(model.sizes):
+                packer.add_bounds(bounds for [bounds] in _in_blocks(_running_totals(model.level(n))))
+    return Stored(model.vocabulary, packer.trie(np.memmap(scratch, np.uint64, "r")), model.normalised)
+
+
+class _Packer:
+    """Writes a trie's bits in order. All pieces of a row of records or bounds, but the last, hold whole blocks."""
+
+    def __init__(self, sink: BinaryIO, sizes: list[int]) -> None:
+        self._sink, self._sizes = sink, sizes
+        self._layout, self._blocks, self._codebook = np.zeros(len(sizes), LAYOUT), list[Array](), list[Array]()
+
+    def add_records(self, n: int, pieces: Iterable[Listed], bits: int) -> None:
+        """Only a level that comes in one piece can be quantised."""
+        start = 8 * self._sink.tell()
+        for piece in pieces:
+            _, logprob, backoff = columns = self._columns(n, piece, bits)
+            widths = tuple(column.width for column in columns)
+            cells = _cells(len(piece.rows) * sum(widths))
+            _write_records(cells, tuple(column.codes for column in columns), widths)
+            self._sink.write(cells[: -(-len(piece.rows) * sum(widths) // 64)].data)
+        self._sink.write(bytes(8 if self._sizes[n] * sum(widths) % 64 else 16))
+        codes = sum(map(len, self._codebook))
+        places = (codes, codes + len(logprob.codebook), sum(map(len, self._blocks)))
+        self._layout[n] = (self._sizes[n], start, sum(widths), *widths, *places)
+        self._codebook += [logprob.codebook, backoff.codebook]
+
+    def add_bounds(self, pieces: Iterable[Array]) -> None:
+        for bounds in filter(len, pieces):
+            headers, cells = _pack_bounds(bounds, 8 * self._sink.tell())
+            self._blocks.append(headers)
+            self._sink.write(cells[:-2].data)
+        self._sink.write(bytes(16))
+
+    def trie(self, bits: Array) -> Trie:
+        trie = Trie(self._layout, bits, np.concatenate(self._blocks).ravel(), np.concatenate(self._codebook))
+        for array in trie:  # as mapped arrays are, so that one compiled kernel serves both
+            array.flags.writeable = False
+        return trie
+
+    def _columns(self, n: int, piece: Listed, bits: int) -> tuple[_Column, _Column, _Column]:
+        words = np.ascontiguousarray(piece.rows[:, -1]).view(np.uint32)
+        word, logprob = _Column(words, (self._sizes[0] - 1).bit_length() if n else 0), _quantise(piece.logprobs, bits)
+        if n + 1 == len(self._sizes):
+            return word, logprob, _Column(words, 0, np.zeros(1, np.float32))
+        backoffs = np.where((piece.fanout > 0) & (piece.backoffs == 0), _NEARLY_ZERO, piece.backoffs)
+        return word, logprob, _quantise(backoffs, bits)
+
+
+def _in_blocks(pieces: Iterable[Sequence[Array]]) -> Iterator[list[Array]]:
+    """The same columns, cut anew so that each piece but the last holds whole blocks."""
+    left: list[Array] = []
+    for piece in pieces:
+        columns = list(map(np.concatenate, zip(left, piece, strict=True))) if left else piece
+        end = len(columns[0]) // BLOCK * BLOCK
+        yield [column[:end] for column in columns]
+        left = [column[end:].copy() for column in columns]
+    yield left
+
+
+def _running_totals(pieces: Iterable[Listed]) -> Iterator[list[Array]]:
+    total = 0
+    yield [np.zeros(1, np.int64)]
+    for piece in pieces:
+        yield [total + np.cumsum(piece.fanout, dtype=np.int64)]
+        total += int(piece.fanout.sum())
 
 
 def _quantise(values: Array, bits: int) -> _Column:

@@ -9,7 +9,7 @@ import numpy as np
 
 from wenzi.compiled import Array, inline, kernel
 from wenzi.lm.arpa import CHARACTERS, UNNORMALISED
-from wenzi.lm.ngrams import BackoffModel
+from wenzi.lm.ngrams import BackoffModel, Listed, Listing
 from wenzi.lm.words import LF, SPACE
 from wenzi.parallel import in_threads, slices
 
@@ -23,7 +23,7 @@ class _Spellings(NamedTuple):
     bounds: Array  # word w is text[bounds[w]:bounds[w + 1] - 1]
 
 
-def arpa_blocks(model: BackoffModel) -> Iterator[bytes | memoryview]:
+def arpa_blocks(model: Listing) -> Iterator[bytes | memoryview]:
     text = model.vocabulary.data
     spellings = _Spellings(text, np.concatenate([[0], np.flatnonzero(text == LF) + 1, [len(text) + 1]]))
     if model.vocabulary.characters:
@@ -31,19 +31,30 @@ def arpa_blocks(model: BackoffModel) -> Iterator[bytes | memoryview]:
     if not model.normalised:
         yield UNNORMALISED + b"\n"
     yield ("\\data\\\n" + "".join(f"ngram {n}={size}\n" for n, size in enumerate(model.sizes, 1))).encode()
-    for n, size in enumerate(model.sizes):
+    for n in range(len(model.sizes)):
         yield f"\n\\{n + 1}-grams:\n".encode()
-        yield from in_threads(partial(_lines, model, spellings, n), slices(size, _ROWS))
+        parts = (
+            [column[part] for column in each[:3]] for each in model.level(n) for part in slices(len(each.rows), _ROWS)
+        )
+        yield from in_threads(lambda columns: _format(spellings, *columns).data, parts)
     yield b"\n\\end\\\n"
 
 
-def _lines(model: BackoffModel, spellings: _Spellings, n: int, part: slice) -> memoryview:
-    rows, ngrams = np.empty((part.stop - part.start, n + 1), np.int32), np.arange(part.start, part.stop, dtype=np.int32)
-    for depth in range(n, -1, -1):
-        rows[:, depth] = model.levels[depth].words[ngrams]
-        _to_contexts(model.levels[depth].bounds, ngrams)
-    backoffs = model.backoffs[n][part] if n < len(model.backoffs) else np.empty(0, np.float32)
-    return _format(spellings, rows, model.logprobs[n][part], backoffs).data
+def listing_of(model: BackoffModel) -> Listing:
+    """Without the fanout, which ARPA has no use for."""
+
+    def listed(n: int, part: slice) -> Listed:
+        ngrams = np.arange(part.start, part.stop, dtype=np.int32)
+        rows = np.empty((len(ngrams), n + 1), np.int32)
+        for depth in range(n, -1, -1):
+            rows[:, depth] = model.levels[depth].words[ngrams]
+            _to_contexts(model.levels[depth].bounds, ngrams)
+        return Listed(rows, model.logprobs[n][part], *(backoffs[part] for backoffs in model.backoffs[n : n + 1]))
+
+    def level(n: int) -> Iterator[Listed]:
+        return map(partial(listed, n), slices(model.sizes[n], _ROWS))
+
+    return Listing(model.vocabulary, model.sizes, level, model.normalised)
 
 
 @kernel

@@ -3,10 +3,10 @@
 import numpy as np
 
 from wenzi.compiled import Array
-from wenzi.lm.counts import Counts
+from wenzi.lm.counts import Counts, count_of_counts
 from wenzi.lm.interpolate import Lower, Shares, normalised
 from wenzi.lm.ngrams import Level
-from wenzi.lm.smoothing.flat import TRUSTED, count_of_counts
+from wenzi.lm.smoothing.flat import TRUSTED
 from wenzi.lm.smoothing.held_out import Events, powell
 from wenzi.lm.smoothing.kneser_ney import discounts, single_discount
 
@@ -27,13 +27,19 @@ def katz(counts: Counts) -> list[Shares]:
 
 def absolute(counts: Counts, discount: float | None) -> list[Shares]:
     """Every count loses D, by default n(1) / (n(1) + 2 n(2))."""
-    taken = [single_discount(seen) if discount is None else np.array([0, *[discount] * 3]) for seen in counts.plain]
+    taken = [
+        single_discount(count_of_counts(seen, 4)) if discount is None else np.array([0, *[discount] * 3])
+        for seen in counts.plain
+    ]
     return _less(counts, taken)
 
 
 def modified_absolute(counts: Counts, events: Events) -> list[Shares]:
     """Counts of 1, 2, and 3 or more lose their own D at each order, fitted on held-out text (Gao et al., 2001)."""
-    return _less(counts, [discounts(counts.plain[0]), *(_fit(events, n) for n in range(1, len(counts.levels)))])
+    return _less(
+        counts,
+        [discounts(count_of_counts(counts.plain[0], 4)), *(_fit(events, n) for n in range(1, len(counts.levels)))],
+    )
 
 
 def stupid(counts: Counts, factor: float) -> list[Shares]:
@@ -79,4 +85,6 @@ def _fit(events: Events, n: int) -> Array:
     def likelihood(taken: Array) -> float:
         return float(times @ np.log(seen - taken[np.minimum(seen, 3) - 1]) + np.log(kinds @ taken).sum())
 
-    return np.append(0, powell(likelihood, discounts(plain)[1:], [(0.01, k - 0.01) for k in (1, 2, 3)]))
+    return np.append(
+        0, powell(likelihood, discounts(count_of_counts(plain, 4))[1:], [(0.01, k - 0.01) for k in (1, 2, 3)])
+    )

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from wenzi.compiled import Array
-from wenzi.lm.counts import Counts
+from wenzi.lm.counts import Counts, count_of_counts
 from wenzi.lm.interpolate import Shares
 from wenzi.lm.ngrams import Level
 
@@ -42,11 +42,6 @@ def good_turing(counts: Counts) -> list[Shares]:
         return np.where(seen > TRUSTED, seen, adjusted[np.minimum(seen, TRUSTED)]), adjusted[0]
 
     return _flat(counts, masses)
-
-
-def count_of_counts(counts: Array, highest: int) -> Array:
-    """n(r) for r from 0 to `highest`."""
-    return np.array([np.count_nonzero(counts == r) for r in range(highest + 1)])
 
 
 def _flat(counts: Counts, masses: Masses) -> list[Shares]:

@@ -9,32 +9,34 @@ from collections.abc import Callable
 import numpy as np
 
 from wenzi.compiled import Array, kernel
-from wenzi.lm.counts import Counts, Tally
+from wenzi.lm.counts import Counts, Tally, count_of_counts
 from wenzi.lm.interpolate import Shares, normalised
+from wenzi.lm.ngrams import Level
 from wenzi.parallel import in_threads
 
 FALLBACK_DISCOUNTS = (0.0, 0.5, 1.0, 1.5)
 
 
-def discounts(counts: Array) -> Array:
+def discounts(n: Array) -> Array:
     """What is taken from a count of 0, 1, 2 and 3 or more: D(k) = k - (k + 1) Y n(k + 1) / n(k).
 
     n(k) is the number of n-grams seen k times, and Y = n(1) / (n(1) + 2 n(2)). A small text, or one with no
     singletons, does not give usable discounts, and gets fixed ones.
     """
     k = np.arange(1, 4)
-    n = np.array([np.count_nonzero(counts == times) for times in range(1, 5)])
-    if n[:3].all():
-        found = k - (k + 1) * n[0] / (n[0] + 2 * n[1]) * n[1:] / n[:3]
+    if n[k].all():
+        found = k - (k + 1) * n[1] / (n[1] + 2 * n[2]) * n[k + 1] / n[k]
         if (found > 0).all():
             return np.append(0.0, found)
     return np.array(FALLBACK_DISCOUNTS)
 
 
-def single_discount(counts: Array) -> Array:
+def single_discount(n: Array) -> Array:
     """The same D = n(1) / (n(1) + 2 n(2)) for every count but 0, as Ney, Essen and Kneser (1994) estimate it."""
-    once, twice = (np.count_nonzero(counts == times) for times in (1, 2))
-    return np.array([0, *[once / (once + 2 * twice) if once and twice else FALLBACK_DISCOUNTS[1]] * 3])
+    return np.array([0, *[n[1] / (n[1] + 2 * n[2]) if n[1] and n[2] else FALLBACK_DISCOUNTS[1]] * 3])
+
+
+ESTIMATORS = {"kneser-ney": single_discount, "modified-kneser-ney": discounts}
 
 
 def kneser_ney(counts: Counts, caution: float = 0.0, estimator: Callable[[Array], Array] = discounts) -> list[Shares]:
@@ -45,14 +47,18 @@ def kneser_ney(counts: Counts, caution: float = 0.0, estimator: Callable[[Array]
     """
 
     def smooth(n: int) -> Shares:
-        tally = _continuation_counts(counts, n)
-        taken = (1 - caution) * estimator(tally.count) + caution * np.arange(4)
-        return normalised(counts.levels[n], tally.weight, _discounted(tally, taken))
+        tally = continuation_counts(counts, n)
+        taken = (1 - caution) * estimator(count_of_counts(tally.count, 4)) + caution * np.arange(4)
+        return shares_of(counts.levels[n], tally, taken)
 
     return list(in_threads(smooth, range(len(counts.levels))))
 
 
-def _continuation_counts(counts: Counts, n: int) -> Tally:
+def shares_of(level: Level, tally: Tally, taken: Array) -> Shares:
+    return normalised(level, tally.weight, _discounted(tally, taken))
+
+
+def continuation_counts(counts: Counts, n: int) -> Tally:
     """Below the top level, count the different words before an n-gram. Those that open a sentence have none."""
     plain, opening = counts.tallies[n], counts.openings[n]
     if n + 1 < len(counts.levels):

@@ -17,6 +17,7 @@ from wenzi.frontends.cli.lm.options import (
     Output,
     Texts,
     listed,
+    size_of,
     text_of,
 )
 from wenzi.limits import SMOOTHERS
@@ -41,6 +42,8 @@ def train(
     characters: Characters = False,
     bits: Bits = 32,
     encoding: Encoding = None,
+    memory: Annotated[str, typer.Option(metavar="SIZE", help="Work in parts, on disk, within this: 800M, 4G.")] = "",
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Work in parts, on a Dask cluster.")] = None,
 ) -> None:
     """Train a model on spaced text."""
     from wenzi.lm import corpus, formats, training
@@ -54,11 +57,18 @@ def train(
         constant=constant,
         fit=fit,
         held_out=text_of([held_out], encoding) if held_out else None,
-        cutoffs=listed("--cutoffs", cutoffs, int),
+        cutoffs=tuple(listed("--cutoffs", cutoffs, int)),
         words=words,
         closed=closed,
     )
-    _save(training.train(text_of(text, encoding), settings), output, bits)
+    if not (memory or scheduler):
+        _save(training.train(text_of(text, encoding), settings), output, bits)
+    elif bits != 32:
+        raise WenziError("training in parts keeps values exact; leave out --bits, and quantise with `wenzi lm convert`")
+    else:
+        from wenzi.lm.scale.training import train_in_parts
+
+        _report(output, train_in_parts(text_of(text, encoding), settings, output, size_of(memory or "4G"), scheduler))
 
 
 def prune(
@@ -122,5 +132,9 @@ def _save(model: "BackoffModel", output: Path, bits: int) -> None:
     from wenzi.lm import formats
 
     formats.save(model, output, bits)
-    sizes = ", ".join(f"{size:,} {order}-grams" for order, size in enumerate(model.sizes, 1))
-    print(f"wenzi: {output} holds {sizes}", file=sys.stderr)
+    _report(output, model.sizes)
+
+
+def _report(output: Path, sizes: list[int]) -> None:
+    counts = ", ".join(f"{size:,} {order}-grams" for order, size in enumerate(sizes, 1))
+    print(f"wenzi: {output} holds {counts}", file=sys.stderr)

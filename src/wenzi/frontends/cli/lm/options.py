@@ -1,5 +1,6 @@
 """Options that several `wenzi lm` commands share."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
@@ -28,6 +29,14 @@ def text_of(files: list[Path] | None, encoding: str | None) -> "Text":
     from wenzi.text.files import STDIN
 
     return Text(tuple(files or [STDIN]), encoding=encoding)
+
+
+def size_of(text: str) -> float:
+    """In bytes."""
+    found = re.fullmatch(r"(\d+(?:\.\d+)?) ?([MGT])B?", text.upper())
+    if not found:
+        raise WenziError(f"--memory cannot be {text!r}; give a number and M, G or T, such as 800M")
+    return float(found[1]) * {"M": 1e6, "G": 1e9, "T": 1e12}[found[2]]
 
 
 def listed(option: str, text: str, kind: Callable[[str], Value]) -> list[Value]:

@@ -81,8 +81,8 @@ def _keep(value: object) -> list[object]:
 
 
 def _bytes_per_pivot(order: int) -> int:
-    """As measured. A pivot brings up to `order` words, each of which starts up to `order` n-grams."""
-    return 12 * order**2
+    """Measured, with a margin. A pivot brings `order` words, which each start `order` rows of up to that length."""
+    return 32 + 4 * order**3
 
 
 def _chunks(text: Text) -> Iterator[bytes]:

@@ -4,6 +4,8 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from queue import Queue
+from threading import Thread
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -26,6 +28,26 @@ def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> Ite
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+
+
+def as_they_come(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """`in_threads` for a stream whose writer may wait for a result before it sends the next item."""
+    pending: Queue[Future[Result] | None] = Queue(2 * cores())
+
+    def feed() -> None:
+        try:
+            for item in items:
+                pending.put(pool.submit(function, item))
+        except Exception as error:
+            failed: Future[Result] = Future()
+            failed.set_exception(error)
+            pending.put(failed)
+        pending.put(None)
+
+    with ThreadPoolExecutor(cores()) as pool:
+        Thread(target=feed, daemon=True).start()
+        while future := pending.get():
+            yield future.result()
 
 
 def slices(length: int, size: int) -> list[slice]:

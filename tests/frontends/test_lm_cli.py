@@ -1,4 +1,5 @@
 import json
+import subprocess
 import sys
 
 import pytest
@@ -20,6 +21,20 @@ def test_train_convert_and_query(tmp_path):
     assert wenzi("lm", "predict", binary, "a", "-n", 1).stdout.startswith("b\t")
     generated = wenzi("lm", "generate", binary, "a", "-n", 3, "--seed", 1).stdout.splitlines()
     assert [line[0] for line in generated] == ["a"] * 3
+
+
+def test_scoring_answers_each_line_before_the_next_and_stops_at_bad_text(tmp_path):
+    wenzi("lm", "train", "-o", tmp_path / "model", stdin=TEXT)
+    command = [sys.executable, "-m", "wenzi", "lm", "score", tmp_path / "model"]
+    with subprocess.Popen(
+        command, **dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE), bufsize=0
+    ) as process:
+        for line, score in [(b"a b c\n", b"-1.2621"), ("a 天\n".encode(), b"-2.6251")]:
+            process.stdin.write(line)
+            assert process.stdout.readline().startswith(score)
+        process.stdin.write(b"\xff\n")
+        assert process.wait() == 1
+        assert b"standard input, line 3" in process.stderr.read()
 
 
 def test_mix_prune_adapt_and_filter(tmp_path):

@@ -17,8 +17,8 @@ SAVED = [
 
 
 class Trickle(io.BytesIO):
-    def read1(self, size=-1):
-        return super().read1(3)
+    def read(self, size=-1):
+        return super().read(3)
 
 
 @pytest.mark.parametrize("data", SAVED)

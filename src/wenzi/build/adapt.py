@@ -8,6 +8,8 @@ from wenzi.lm import domain
 from wenzi.lm.ngrams import BackoffModel
 from wenzi.lm.vocabulary import Vocabulary
 
+_MOST_WEIGHT = 0.5  # people also type what their documents are not about
+
 
 def adapt_to(general: BackoffModel, text: str) -> BackoffModel:
     """Cleaned text is cut into the model's own words, so a term that it lacks is learned as a sequence of those."""
@@ -19,4 +21,4 @@ def adapt_to(general: BackoffModel, text: str) -> BackoffModel:
     used = [general.vocabulary.words[number] for number in np.unique(tokens)]
     vocabulary = Vocabulary.of(used)
     renumbered = np.array([vocabulary.numbers.get(word, 0) for word in numbers], np.int32)
-    return domain.adapt(general, vocabulary, renumbered[tokens]).model
+    return domain.adapt(general, vocabulary, renumbered[tokens], _MOST_WEIGHT).model

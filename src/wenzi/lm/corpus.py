@@ -12,7 +12,7 @@ from wenzi.errors import WenziError
 from wenzi.lm.vocabulary import BOS, EOS, UNK, Vocabulary
 from wenzi.lm.words import ABSENT, Words, index, learn, slot_of, split
 from wenzi.parallel import in_threads
-from wenzi.text.files import STDIN, read_blocks, standard_input
+from wenzi.text.files import STDIN, read_blocks
 
 _LINES = 10_000  # that are joined into one block
 
@@ -36,11 +36,6 @@ class Text:
     @property
     def name(self) -> str:
         return ", ".join("standard input" if path == STDIN else str(path) for path in self.files) or "the text"
-
-    @property
-    def is_finite(self) -> bool:
-        """Whether it can be read ahead. A pipe or a person may wait for one answer before giving the next line."""
-        return STDIN not in self.files or standard_input().seekable()
 
     def blocks(self) -> Iterator[Array]:
         """Whole lines of UTF-8."""

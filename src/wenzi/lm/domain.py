@@ -18,7 +18,6 @@ from wenzi.lm.words import split
 from wenzi.parallel import in_threads
 
 _HELD_OUT = 5  # the last of this many parts of a domain's text chooses its weight
-_MOST_WEIGHT = 0.95
 
 
 class Adapted(NamedTuple):
@@ -26,7 +25,7 @@ class Adapted(NamedTuple):
     weight: float  # of the domain's own model
 
 
-def adapt(general: BackoffModel, vocabulary: Vocabulary, tokens: Array) -> Adapted:
+def adapt(general: BackoffModel, vocabulary: Vocabulary, tokens: Array, most_weight: float = 0.95) -> Adapted:
     """Mix a model with one of a domain's text.
 
     The weight is fitted on the text's last part. Sentences from all over it would lie beside their neighbours in
@@ -38,7 +37,7 @@ def adapt(general: BackoffModel, vocabulary: Vocabulary, tokens: Array) -> Adapt
         held = np.arange(ends) >= ends - ends // _HELD_OUT
         trial = Mixture([general, _model(vocabulary, select(tokens, ~held), settings)])
         numbers = np.array([trial.vocabulary.numbers[word] for word in vocabulary.words], np.int32)
-        weight = min(float(trial.fit(numbers[select(tokens, held)])[1]), _MOST_WEIGHT)
+        weight = min(float(trial.fit(numbers[select(tokens, held)])[1]), most_weight)
     return Adapted(Mixture([general, _model(vocabulary, tokens, settings)]).merge([1 - weight, weight]), weight)
 
 

@@ -20,7 +20,8 @@ from wenzi.lm.stored import Stored
 from wenzi.lm.trie import MISSING
 from wenzi.lm.vocabulary import BOS, EOS, UNK
 from wenzi.lm.words import split
-from wenzi.parallel import in_threads
+from wenzi.parallel import as_they_come, in_threads
+from wenzi.text.files import STDIN
 
 
 @dataclass(unsafe_hash=True, order=True)
@@ -75,7 +76,7 @@ class Model:
             tokens = sentences(table, split(block, self.vocabulary.characters), True)
             return sentence_totals(tokens, score_tokens(self._trie, tokens))
 
-        return in_threads(score_block, text.blocks()) if text.is_finite else map(score_block, text.blocks())
+        return (as_they_come if STDIN in text.files else in_threads)(score_block, text.blocks())
 
     def evaluate(self, text: TextLike) -> Perplexity:
         """The perplexity of some lines, or of a file. Blank lines are passed over."""

@@ -85,20 +85,21 @@ def count_lines(data: bytes) -> int:
     return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))  # far faster than `bytes.count`
 
 
-def stream_lines(stream: io.BufferedIOBase, legacy: Sequence[str]) -> Iterator[list[str]]:
+def stream_lines(stream: BinaryIO, legacy: Sequence[str]) -> Iterator[list[str]]:
     """The lines of a stream, in blocks, as soon as they arrive. Bytes that are not text become U+FFFD."""
     for block in _whole_lines(_arrivals(stream)):
         yield split_lines(block.decode(detect(block, legacy) or "utf_8", "replace").removeprefix("\ufeff"))
 
 
-def standard_input() -> io.BufferedIOBase:
+def standard_input() -> BinaryIO:
+    """Unbuffered, so that a read gives what has arrived."""
     if sys.stdin is None:
         raise WenziError("standard input is closed; give the input as arguments")
-    return cast(io.BufferedIOBase, sys.stdin.buffer)
+    return io.FileIO(sys.stdin.fileno(), closefd=False)
 
 
-def _arrivals(stream: io.BufferedIOBase) -> Iterator[bytes]:
-    return iter(lambda: stream.read1(_BLOCK), b"")
+def _arrivals(stream: BinaryIO) -> Iterator[bytes]:
+    return iter(lambda: stream.read(_BLOCK), b"")
 
 
 def _unpacked(path: Path) -> Iterator[bytes]:

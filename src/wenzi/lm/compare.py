@@ -52,7 +52,7 @@ def plot(comparison: Comparison, path: Path) -> None:
     axes = figure.subplots()
     finite = [(name, values) for name, values in comparison.perplexities.items() if np.isfinite(values).any()]
     for rank, (name, values) in enumerate(sorted(finite, key=lambda row: -row[1][-1])):
-        axes.loglog(comparison.sizes, values, marker="os^vD"[rank % 5], markersize=4, linewidth=1, label=name)
+        axes.loglog(comparison.sizes, values, marker="os^vDPX"[rank % 7], markersize=4, linewidth=1, label=name)
     axes.set(xlabel="words of training text", ylabel="perplexity")
     axes.grid(which="both", alpha=0.2)
     figure.legend(loc="outside right upper", frameon=False)

@@ -20,5 +20,5 @@ def adapt_to(general: BackoffModel, text: str) -> BackoffModel:
     tokens = mark_sentences(np.where(cut == UNKNOWN, numbers["<character>"], cut))
     used = [general.vocabulary.words[number] for number in np.unique(tokens)]
     vocabulary = Vocabulary.of(used)
-    renumbered = np.array([vocabulary.numbers.get(word, 0) for word in numbers], np.int32)
+    renumbered = vocabulary.numbers_for(general.vocabulary)
     return domain.adapt(general, vocabulary, renumbered[tokens], _MOST_WEIGHT).model

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 
@@ -43,9 +44,7 @@ class Text:
             for block in read_blocks(path, encoding=self.encoding):
                 yield np.frombuffer(block, np.uint8)
         lines = iter(self.lines)
-        while batch := [
-            line.replace("\n", " ").replace("\r", " ") for _, line in zip(range(_LINES), lines, strict=False)
-        ]:
+        while batch := [line.replace("\n", " ").replace("\r", " ") for line in islice(lines, _LINES)]:
             yield np.frombuffer("\n".join([*batch, ""]).encode(), np.uint8)
 
 

@@ -36,7 +36,7 @@ def adapt(general: BackoffModel, vocabulary: Vocabulary, tokens: Array, most_wei
     if ends >= _HELD_OUT:
         held = np.arange(ends) >= ends - ends // _HELD_OUT
         trial = Mixture([general, _model(vocabulary, select(tokens, ~held), settings)])
-        numbers = np.array([trial.vocabulary.numbers[word] for word in vocabulary.words], np.int32)
+        numbers = trial.vocabulary.numbers_for(vocabulary)
         weight = min(float(trial.fit(numbers[select(tokens, held)])[1]), most_weight)
     return Adapted(Mixture([general, _model(vocabulary, tokens, settings)]).merge([1 - weight, weight]), weight)
 
@@ -52,7 +52,7 @@ def filter_text(text: Text, seed: Text, keep: float, settings: Settings) -> Iter
     words, tokens = read(seed, settings)
     repeated = np.flatnonzero(np.bincount(tokens) > 1)
     vocabulary = Vocabulary.of((words.words[word] for word in repeated), settings.characters)
-    tokens = np.array([vocabulary.numbers.get(word, 0) for word in words.words], np.int32)[tokens]
+    tokens = vocabulary.numbers_for(words)[tokens]
     blocks, table = list(text.blocks()), vocabulary.table
     parts = list(in_threads(lambda block: sentences(table, split(block, settings.characters), True), blocks))
     lengths = np.concatenate([[], *(np.diff(np.flatnonzero(part == EOS), prepend=-1) - 1 for part in parts)])

@@ -28,9 +28,7 @@ class Mixture:
         words = (word for part in parts for word in part.vocabulary.words)
         self.vocabulary = Vocabulary.of(words, parts[0].vocabulary.characters)
         # For each part and each joint word: the part's number for it, and its share of that word's probability.
-        self._numbers = [
-            np.array([p.vocabulary.numbers.get(w, UNK) for w in self.vocabulary.words], np.int32) for p in parts
-        ]
+        self._numbers = [part.vocabulary.numbers_for(self.vocabulary) for part in parts]
         self._shares = [np.where(numbers == UNK, 1 / np.count_nonzero(numbers == UNK), 1) for numbers in self._numbers]
 
     def fit(self, tokens: Array) -> Array:
@@ -53,7 +51,7 @@ class Mixture:
     def _joint_rows(self) -> list[Array]:
         joint: list[list[Array]] = [[] for _ in range(max(len(part.levels) for part in self._parts) - 1)]
         for part in self._parts:
-            numbers = np.array([self.vocabulary.numbers[word] for word in part.vocabulary.words], np.int32)
+            numbers = self.vocabulary.numbers_for(part.vocabulary)
             for level, rows in zip(joint, rows_of(part.levels)[1:], strict=False):
                 level.append(numbers[rows])
         return list(map(np.concatenate, joint))

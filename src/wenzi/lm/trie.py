@@ -61,12 +61,6 @@ def expect(trie: Trie, n: int, ngram: int) -> None:
 
 
 @inline
-def expect_continuations(trie: Trie, n: int, ngram: int) -> None:
-    """Start loading what `first_continuation` will read."""
-    prefetch(trie.bits, _offset_of(trie, n, ngram)[1] >> 6)
-
-
-@inline
 def word_of(trie: Trie, n: int, ngram: int) -> int:
     level = trie.layout[n]
     return _read(trie.bits, level.start + ngram * level.width, level.word_bits)
@@ -89,15 +83,9 @@ def backoff_of(trie: Trie, n: int, ngram: int) -> float:
 @inline
 def first_continuation(trie: Trie, n: int, ngram: int) -> int:
     """The continuations of an n-gram, at level n + 1, run from its first to the first of the next n-gram."""
-    base, start, width = _offset_of(trie, n, ngram)
-    return base + _read(trie.bits, start, width)
-
-
-@inline
-def _offset_of(trie: Trie, n: int, ngram: int) -> tuple[int, int, int]:
     block = 2 * (trie.layout[n].first_block + ngram // BLOCK)
     start, width = trie.blocks[block + 1] >> 6, trie.blocks[block + 1] & 63
-    return trie.blocks[block], start + ngram % BLOCK * width, width
+    return widen(trie.blocks[block]) + _read(trie.bits, start + ngram % BLOCK * width, width)
 
 
 @inline

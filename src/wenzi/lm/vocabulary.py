@@ -40,6 +40,10 @@ class Vocabulary:
     def __len__(self) -> int:
         return int(np.count_nonzero(self.data == LF)) + 1
 
+    def numbers_for(self, other: "Vocabulary") -> Array:
+        """Our number for each of another vocabulary's words, and `UNK` for those that we lack."""
+        return np.array([self.numbers.get(word, UNK) for word in other.words], np.int32)
+
     def cut(self, line: bytes) -> list[str]:
         """The words of one line, as `words.split` finds them."""
         words = [word.decode(errors="replace") for word in line.split()]

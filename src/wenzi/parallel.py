@@ -1,15 +1,21 @@
-"""Spreads work that releases the GIL over all cores."""
+"""Spreads work that releases the GIL over all cores, or over a cluster."""
 
 import os
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from operator import call, itemgetter
 from queue import Queue
 from threading import Thread
-from typing import TypeVar
+from typing import Any, TypeVar
+
+from wenzi.errors import WenziError, needing
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Spread = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]  # `map`, wherever it runs
 
 
 def cores() -> int:
@@ -48,6 +54,28 @@ def as_they_come(function: Callable[[Item], Result], items: Iterable[Item]) -> I
         Thread(target=feed, daemon=True).start()
         while future := pending.get():
             yield future.result()
+
+
+@contextmanager
+def connect(scheduler: str) -> Iterator[Any]:
+    """A client of a Dask cluster that has workers."""
+    with needing("cluster"):
+        from distributed import Client
+    try:
+        client = Client(scheduler, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise WenziError(f"{scheduler}: no Dask scheduler answers there; start one with `dask scheduler`") from error
+    with client, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sending large graph")  # the scheduler keeps the text, to redo lost work
+        if not client.nthreads():
+            raise WenziError(f"{scheduler}: has no workers; start some with `dask worker {scheduler}`")
+        yield client
+
+
+def on_cluster(client: Any, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """`map` on a cluster. The function, with all that it holds, is sent once."""
+    shared = client.submit(itemgetter(0), (function,), pure=False)
+    return (future.result() for future in [client.submit(call, shared, item, pure=False) for item in items])
 
 
 def slices(length: int, size: int) -> list[slice]:

@@ -1,15 +1,20 @@
 """Training in parts gives the same bytes as plain training."""
 
+from functools import partial
+
+import numpy as np
 import pytest
 from distributed import Client, LocalCluster
 from helpers import random_sentences, wenzi
 
 from wenzi import WenziError
+from wenzi.build.segment import Segmenter
 from wenzi.lm import formats
 from wenzi.lm.corpus import Text
 from wenzi.lm.scale import tasks, training
 from wenzi.lm.scale.runners import Cluster, Spilling
 from wenzi.lm.training import Settings, train
+from wenzi.parallel import on_cluster
 
 
 def lines(seed, size):
@@ -17,9 +22,9 @@ def lines(seed, size):
 
 
 def assert_same(listing, text, settings, folder):
-    for name in ("model.arpa", "model.bin"):
-        formats.save(train(text, settings), folder / f"plain.{name}")
-        formats.save_listing(listing, folder / name, folder)
+    for name, bits in [("model.arpa", 32), ("model.bin", 32), ("compact.bin", 5)]:
+        formats.save(train(text, settings), folder / f"plain.{name}", bits)
+        formats.save_listing(listing, folder / name, bits)
         assert (folder / name).read_bytes() == (folder / f"plain.{name}").read_bytes()
 
 
@@ -30,6 +35,14 @@ def test_parts_give_the_plain_model(tmp_path, monkeypatch, smoothing, order, siz
     monkeypatch.setattr(training, "_CHUNK", 1000)
     monkeypatch.setattr(Spilling, "slots", slots)
     text, settings = Text.of([*lines(order, size), "", "<unk> w0"]), Settings(order=order, smoothing=smoothing)
+    assert_same(training.estimate(Spilling(tmp_path), text, settings, 10**6), text, settings, tmp_path)
+
+
+@pytest.mark.parametrize("closed", [False, True])
+def test_parts_keep_to_a_vocabulary(tmp_path, monkeypatch, closed):
+    monkeypatch.setattr(training, "_CHUNK", 1000)
+    monkeypatch.setattr(Spilling, "slots", 5)
+    text, settings = Text.of(lines(0, 500)), Settings(words=["unseen", *(f"w{n}" for n in range(30))], closed=closed)
     assert_same(training.estimate(Spilling(tmp_path), text, settings, 10**6), text, settings, tmp_path)
 
 
@@ -63,6 +76,10 @@ def test_a_cluster_gives_the_plain_model_though_a_worker_is_killed(tmp_path):
         done = wenzi("lm", "train", tmp_path / "text", "--scheduler", cluster.scheduler_address, "-o", tmp_path / "cli")
         assert (done.returncode, (tmp_path / "cli").read_bytes()) == (0, (tmp_path / "model.bin").read_bytes())
 
+        segmenter, weights = Segmenter({"天": 0, "地": 1, "天地": 2, "\n": 3}), np.ones(4)
+        cut = segmenter.cut("天地天\n" * 100_000, weights, partial(on_cluster, client))
+        assert cut.tolist() == [2, 0, 3] * 100_000
+
 
 def test_the_command_leaves_only_the_model(tmp_path):
     for name, options in [("plain", []), ("capped", ["--memory", "1G"])]:
@@ -74,6 +91,6 @@ def test_the_command_leaves_only_the_model(tmp_path):
 def test_what_cannot_be_done_in_parts_is_refused(tmp_path):
     for settings, memory, message in [(Settings(smoothing="katz"), 1e9, "Kneser-Ney"), (Settings(), 1e8, "at least")]:
         with pytest.raises(WenziError, match=message):
-            training.train_in_parts(Text.of(["a"]), settings, tmp_path / "model", memory, None)
+            training.train_in_parts(Text.of(["a"]), settings, tmp_path / "model", 32, memory, None)
     with pytest.raises(WenziError, match="one word occurs 9 times"):
         training.estimate(Spilling(tmp_path), Text.of(["a " * 9]), Settings(), 5)

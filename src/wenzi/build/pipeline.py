@@ -27,13 +27,19 @@ from wenzi.lm.pruning import likelihoods_of
 from wenzi.lm.stored import Stored
 from wenzi.lm.unpack import unpack
 from wenzi.lm.vocabulary import Vocabulary
+from wenzi.parallel import Spread, in_threads
 
 UNFINISHED = ".unfinished"
 MAX_CHARACTERS = 2_000_000_000
 
 
 def build(
-    files: Sequence[Path], word_lists: Sequence[Path], recipe: Recipe, folder: Path, track: Track = quietly
+    files: Sequence[Path],
+    word_lists: Sequence[Path],
+    recipe: Recipe,
+    folder: Path,
+    track: Track = quietly,
+    spread: Spread = in_threads,
 ) -> Stored:
     """Make a Chinese model in `folder`. The same inputs give the same bytes."""
     known = references.load()
@@ -43,7 +49,9 @@ def build(
     texts = _clean(files, digests, Cleaner(known.standard, recipe.replace), recipe, checkpoints, track)
 
     inputs = ([(digests[path], recipe.weight_of(path)) for path in digests], recipe.replace, recipe.vocabulary)
-    words = checkpoints.recall(inputs, lambda: choose_words(assemble(known, listed), texts, recipe.vocabulary, track))
+    words = checkpoints.recall(
+        inputs, lambda: choose_words(assemble(known, listed), texts, recipe.vocabulary, track, spread)
+    )
     lexicon = {name.removeprefix("lexicon "): array for name, array in words.items() if name.startswith("lexicon ")}
     sources = [Source(words[f"tokens {weight}"], weight) for weight in texts]
 

@@ -1,13 +1,14 @@
 """Cuts unspaced text into its likeliest sequence of words, under a unigram model."""
 
 from collections.abc import Mapping
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 
 from wenzi.compiled import Array, kernel
 from wenzi.lexicon.table import Entry, Lexicon, Readings, child, tabulate
-from wenzi.parallel import in_threads
+from wenzi.parallel import Spread, in_threads
 
 UNKNOWN = -1
 _BATCH = 1 << 18
@@ -22,16 +23,16 @@ class Segmenter:
         self._sounds = np.full(0x110000, UNKNOWN, np.int32)
         self._sounds[[ord(character) for character in lexicon.alphabet]] = np.arange(len(lexicon.alphabet))
 
-    def cut(self, text: str, weights: Array) -> Array:
+    def cut(self, text: str, weights: Array, spread: Spread = in_threads) -> Array:
         """Word numbers, with `UNKNOWN` for each character that is in no word. `weights` go by word number."""
-        costs = -np.log(weights / weights.sum())
-
-        def cut_batch(edges: tuple[int, int]) -> Array:
-            sounds = self._sounds[np.frombuffer(text[slice(*edges)].encode("utf-32-le"), np.int32)]
-            return _viterbi(self._readings, self._words, costs, sounds)
-
         edges = sorted({0, *(text.find("\n", start) + 1 for start in range(0, len(text), _BATCH)), len(text)})
-        return np.concatenate([np.empty(0, np.int32), *in_threads(cut_batch, pairwise(edges))])
+        batches = (text[start:stop] for start, stop in pairwise(edges))
+        cuts = spread(partial(self._cut_batch, -np.log(weights / weights.sum())), batches)
+        return np.concatenate([np.empty(0, np.int32), *cuts])
+
+    def _cut_batch(self, costs: Array, text: str) -> Array:
+        sounds = self._sounds[np.frombuffer(text.encode("utf-32-le"), np.int32)]
+        return _viterbi(self._readings, self._words, costs, sounds)
 
 
 @kernel

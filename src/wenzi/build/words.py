@@ -15,15 +15,18 @@ from wenzi.build.segment import UNKNOWN, Segmenter
 from wenzi.compiled import Array
 from wenzi.lexicon.table import Entry, tabulate
 from wenzi.lm.vocabulary import BOS, EOS, UNK, Vocabulary
+from wenzi.parallel import Spread
 from wenzi.text.clauses import BREAK, STAND_INS
 
 SYMBOLS = {**STAND_INS, "\n": BREAK}  # what cleaned text holds besides words
 _SYMBOL_PRIOR = (0.005, 0.005, 0.1)
 
 
-def choose_words(dictionary: Dictionary, texts: Mapping[float, str], size: int, track: Track) -> dict[str, Array]:
+def choose_words(
+    dictionary: Dictionary, texts: Mapping[float, str], size: int, track: Track, spread: Spread
+) -> dict[str, Array]:
     """From cleaned texts, by weight: the vocabulary, its prior, each text's tokens, and the arrays of the lexicon."""
-    cuts, frequencies = _segment(dictionary, texts, track)
+    cuts, frequencies = _segment(dictionary, texts, track, spread)
     ranked = np.argsort(-frequencies, kind="stable")[:size]
     chosen = np.zeros(len(dictionary.words), bool)
     chosen[ranked] = frequencies[ranked] > 0
@@ -55,7 +58,9 @@ def choose_words(dictionary: Dictionary, texts: Mapping[float, str], size: int, 
     return {"vocabulary": vocabulary.data, "prior": prior, **tokens, **lexicon}
 
 
-def _segment(dictionary: Dictionary, texts: Mapping[float, str], track: Track) -> tuple[list[Array], Array]:
+def _segment(
+    dictionary: Dictionary, texts: Mapping[float, str], track: Track, spread: Spread
+) -> tuple[list[Array], Array]:
     """Cut by the prior, and then again by the prior and the first cut's frequencies together."""
     size = len(dictionary.words)
     units = np.append(np.flatnonzero(dictionary.units), size + np.arange(len(SYMBOLS))).astype(np.int32)
@@ -64,7 +69,7 @@ def _segment(dictionary: Dictionary, texts: Mapping[float, str], track: Track) -
     frequencies = np.zeros(size)
     for description in ("Segmenting", "Segmenting again"):
         weights = np.append(dictionary.prior + frequencies, _SYMBOL_PRIOR)
-        cuts = [segmenter.cut(text, weights) for text in track(list(texts.values()), description)]
+        cuts = [segmenter.cut(text, weights, spread) for text in track(list(texts.values()), description)]
         counts = [np.bincount(cut[cut != UNKNOWN], minlength=size)[:size] for cut in cuts]
         frequencies = np.average(counts, axis=0, weights=list(texts))
         frequencies /= frequencies.sum() or 1

@@ -17,9 +17,9 @@ def score_tokens(trie: Trie, tokens: Array) -> Array:
     """The log10 probability of each word of whole sentences, and 0 for each `BOS`."""
     scores, ngrams = _unigram_scores(trie, tokens), tokens.copy()  # the n-gram that ends at each position
     for n in range(1, len(trie.layout)):
-        queries = _queries(tokens, ngrams)
+        queries = queries_of(tokens, ngrams)
         queries.sort()
-        _lengthen(trie, n, queries, tokens, ngrams, scores)
+        lengthen(trie, n, queries, tokens, ngrams, scores)
     return scores
 
 
@@ -36,7 +36,7 @@ def _unigram_scores(trie: Trie, tokens: Array) -> Array:
 
 
 @kernel
-def _queries(tokens: Array, ngrams: Array) -> Array:
+def queries_of(tokens: Array, ngrams: Array) -> Array:
     """Each position that has a context, in the low half of a number whose high half is the context."""
     queries, size = np.empty(len(tokens), np.int64), 0
     for position in range(1, len(tokens)):
@@ -46,9 +46,9 @@ def _queries(tokens: Array, ngrams: Array) -> Array:
 
 
 @kernel
-def _lengthen(trie: Trie, n: int, queries: Array, tokens: Array, ngrams: Array, scores: Array) -> None:
+def lengthen(trie: Trie, n: int, queries: Array, tokens: Array, ngrams: Array, scores: Array) -> None:
     """Move `ngrams` and `scores` up to level n."""
-    searches, shorter = np.empty(_TOGETHER, SEARCH), ngrams.copy()
+    searches, shorter = np.empty(min(_TOGETHER, len(queries)), SEARCH), ngrams.copy()
     ngrams[:] = MISSING
     for first in range(0, len(queries), _TOGETHER):
         size = min(_TOGETHER, len(queries) - first)

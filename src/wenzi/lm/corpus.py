@@ -70,10 +70,15 @@ def number_words(blocks: Iterable[Array], characters: bool) -> tuple[Vocabulary,
 
 def read_known(text: Text, vocabulary: Vocabulary) -> Array:
     """The sentences that are not blank, with `UNK` for each word that `vocabulary` lacks."""
-    table, tokens = vocabulary.table, bytearray()
-    for part in in_threads(lambda block: sentences(table, split(block, vocabulary.characters), False), text.blocks()):
-        tokens += part.data
+    tokens = look_up_words(text.blocks(), vocabulary)
     require_sentences(len(tokens) > 0, text)
+    return tokens
+
+
+def look_up_words(blocks: Iterable[Array], vocabulary: Vocabulary) -> Array:
+    table, tokens = vocabulary.table, bytearray()
+    for part in in_threads(lambda block: sentences(table, split(block, vocabulary.characters), False), blocks):
+        tokens += part.data
     return np.frombuffer(tokens, np.int32)
 
 

@@ -35,6 +35,11 @@ class Tally(NamedTuple):
     weight: Array  # their summed weight
     heaviest: Array  # the weight of the heaviest
 
+    @classmethod
+    def even(cls, count: Array) -> "Tally":
+        """Of occurrences that each weigh 1. It takes no more memory than the counts."""
+        return cls(count, count, np.broadcast_to(np.float32(1), len(count)))
+
 
 @dataclass(frozen=True)
 class Counts:
@@ -96,12 +101,15 @@ def count(vocabulary: Vocabulary, sources: Sequence[Source], order: int) -> Coun
     levels = [unigrams(len(vocabulary))]
     positions, starts, counts = _group_by_word(tokens, len(vocabulary))
     text = _Text(tokens, positions, ends, np.array([source.weight for source in sources], np.float32))
-    runs = _Runs(levels[0].words, starts, counts)
+    runs, branches = _Runs(levels[0].words, starts, counts), []
     tallies = [_tally(text, runs)]
     for depth in range(1, order):
         runs, fanout = _deepen(text, runs, depth)
-        levels.append(above(levels[-1], runs.words, fanout))
+        branches.append((runs.words, fanout))
         tallies.append(_tally(text, runs))
+    text = runs = positions = fanout = None  # type: ignore[assignment]  # their memory is needed for the suffixes
+    while branches:
+        levels.append(above(levels[-1], *branches.pop(0)))
     return Counts(vocabulary, levels, tallies)
 
 
@@ -133,7 +141,7 @@ def _deepen(text: _Text, runs: _Runs, depth: int) -> tuple[_Runs, Array]:
 
 def _tally(text: _Text, runs: _Runs) -> Tally:
     if (text.weights == 1).all():
-        return Tally(runs.counts, runs.counts, np.broadcast_to(np.float32(1), len(runs.counts)))
+        return Tally.even(runs.counts)
     tally = Tally(runs.counts, *np.zeros((2, len(runs.counts)), np.float32))
     _weigh(text, runs, tally)
     return tally

@@ -8,10 +8,10 @@ from wenzi.lm import stored
 from wenzi.lm.arpa.read import read_arpa
 from wenzi.lm.arpa.write import arpa_blocks, listing_of
 from wenzi.lm.ngrams import BackoffModel, Listing
-from wenzi.lm.pack import pack, pack_listing
+from wenzi.lm.pack import last_words_of, pack, pack_listing
 from wenzi.lm.trie import EXACT
 from wenzi.lm.unpack import unpack
-from wenzi.text.files import COMPRESSED, write_blocks
+from wenzi.text.files import COMPRESSED, scratch_folder, write_blocks
 
 
 def load_stored(path: Path) -> stored.Stored:
@@ -40,18 +40,16 @@ def check_output(path: Path, bits: int) -> bool:
 
 
 def save(model: BackoffModel, path: Path, bits: int = EXACT) -> None:
+    save_listing((listing_of if check_output(path, bits) else last_words_of)(model), path, bits)
+
+
+def save_listing(model: Listing, path: Path, bits: int) -> None:
+    """Only a piece of the model is held at a time."""
     if check_output(path, bits):
-        write_blocks(path, arpa_blocks(listing_of(model)))
-    else:
-        pack(model, bits).save(path)
-
-
-def save_listing(model: Listing, path: Path, scratch: Path) -> None:
-    """`save`, for a model that is too large to hold."""
-    if check_output(path, EXACT):
         write_blocks(path, arpa_blocks(model))
-    else:
-        pack_listing(model, scratch / "bits").save(path)
+        return
+    with scratch_folder(path) as scratch, (scratch / "bits").open("w+b") as sink:
+        pack_listing(model, bits, sink).save(path)
 
 
 def _is_binary(path: Path) -> bool:

@@ -80,12 +80,13 @@ def above(below: Level, words: Array, fanout: Array) -> Level:
     np.cumsum(fanout, out=bounds[1:])
     if len(below.bounds) == 2:  # a bigram's suffix is its last word
         return Level(words, bounds, words)
-    return Level(words, bounds, locate(below, np.repeat(below.suffixes, fanout), words))
+    suffixes = np.repeat(below.suffixes, fanout)
+    return Level(words, bounds, locate(below, suffixes, words, out=suffixes))
 
 
-def locate(level: Level, contexts: Array, words: Array) -> Array:
+def locate(level: Level, contexts: Array, words: Array, out: Array | None = None) -> Array:
     """The n-gram that adds each word to each context, or `MISSING`. A context may be `MISSING` too."""
-    found = np.empty(len(words), np.int32)
+    found = np.empty(len(words), np.int32) if out is None else out
     parts = slices(len(words), 1 << 18)
     list(in_threads(lambda part: _locate(level, contexts[part], words[part], found[part]), parts))
     return found

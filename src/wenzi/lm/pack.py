@@ -1,8 +1,8 @@
 """Packs a trained model into a `Trie`, with exact or quantised values."""
 
 import io
-from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
@@ -11,60 +11,89 @@ from wenzi.compiled import Array, inline, kernel
 from wenzi.lm.ngrams import BackoffModel, Listed, Listing
 from wenzi.lm.stored import Stored
 from wenzi.lm.trie import BLOCK, EXACT, LAYOUT, Trie
+from wenzi.parallel import in_threads, slices
 
 _NEARLY_ZERO = np.float32(-1e-30)
 
 
-class _Column(NamedTuple):
-    codes: Array
+class _Coding(NamedTuple):
+    """How one column's values are stored: as floats, or as indices into a codebook whose first value is zero."""
+
     width: int
-    codebook: Array = np.empty(0, np.float32)
+    centres: Array = np.empty(0)
+
+    @property
+    def codebook(self) -> Array:
+        if self.width == EXACT:
+            return np.empty(0, np.float32)
+        return np.append(0, np.where(self.centres == 0, _NEARLY_ZERO, self.centres)).astype(np.float32)
+
+    def encode(self, values: Array) -> Array:
+        if self.width == EXACT:
+            return values.view(np.uint32)
+        return np.where(values == 0, 0, 1 + np.searchsorted(_midpoints(self.centres), values)).astype(np.uint32)
 
 
 def pack(model: BackoffModel, bits: int = EXACT) -> Stored:
     """Store each log probability and back-off weight above the unigrams in `bits` bits."""
-    packer = _Packer(sink := io.BytesIO(), model.sizes)
-    bounds = [level.bounds for level in model.levels[1:]]
-    for n, (level, logprobs) in enumerate(zip(model.levels, model.logprobs, strict=True)):
-        onward = (model.backoffs[n], np.diff(bounds[n])) if n < len(bounds) else ()
-        packer.add_records(n, [Listed(level.words[:, None], logprobs, *onward)], bits if n else EXACT)
-        if n < len(bounds) or n == 0:
-            packer.add_bounds([bounds[n] if bounds else np.zeros(len(logprobs) + 1, np.int32)])
-    return Stored(model.vocabulary, packer.trie(np.frombuffer(sink.getbuffer(), np.uint64)), model.normalised)
+    return pack_listing(last_words_of(model), bits, io.BytesIO())
 
 
-def pack_listing(model: Listing, scratch: Path) -> Stored:
-    """`pack` with exact values, by way of the file `scratch`, for a model of order 2 or more."""
-    with scratch.open("wb") as sink:
-        packer = _Packer(sink, model.sizes)
-        for n in range(len(model.sizes)):
-            pieces = (each._replace(rows=each.rows[:, -1:]) for each in model.level(n))
-            packer.add_records(n, map(Listed._make, _in_blocks(pieces)), EXACT)
-            if n + 1 < len(model.sizes):
-                packer.add_bounds(bounds for [bounds] in _in_blocks(_running_totals(model.level(n))))
-    return Stored(model.vocabulary, packer.trie(np.memmap(scratch, np.uint64, "r")), model.normalised)
+def last_words_of(model: BackoffModel) -> Listing:
+    """A listing whose rows hold only the word that a trie stores."""
+
+    def listed(n: int, part: slice) -> Listed:
+        piece = Listed(model.levels[n].words[part, None], model.logprobs[n][part])
+        if n == len(model.backoffs):
+            return piece
+        fanout = np.diff(model.levels[n + 1].bounds[part.start : part.stop + 1])
+        return piece._replace(backoffs=model.backoffs[n][part], fanout=fanout)
+
+    def level(n: int) -> Iterator[Listed]:
+        return map(partial(listed, n), slices(model.sizes[n], 1 << 18))
+
+    return Listing(model.vocabulary, model.sizes, level, model.normalised)
+
+
+def pack_listing(model: Listing, bits: int, sink: BinaryIO) -> Stored:
+    """`pack`, with the bits in `sink`, which is in memory or is a file that stays mapped."""
+    packer = _Packer(sink, model)
+    for n in range(len(model.sizes)):
+        packer.add_records(n, bits if n else EXACT)
+        if n + 1 < len(model.sizes):
+            packer.add_bounds(bounds for [bounds] in _in_blocks(_running_totals(model.level(n))))
+    if len(model.sizes) == 1:
+        packer.add_bounds([np.zeros(model.sizes[0] + 1, np.int32)])
+    sink.flush()
+    cells = np.frombuffer(sink.getbuffer(), "u8") if isinstance(sink, io.BytesIO) else np.memmap(sink, "u8", "r")
+    return Stored(model.vocabulary, packer.trie(cells), model.normalised)
 
 
 class _Packer:
     """Writes a trie's bits in order. All pieces of a row of records or bounds, but the last, hold whole blocks."""
 
-    def __init__(self, sink: BinaryIO, sizes: list[int]) -> None:
-        self._sink, self._sizes = sink, sizes
-        self._layout, self._blocks, self._codebook = np.zeros(len(sizes), LAYOUT), list[Array](), list[Array]()
+    def __init__(self, sink: BinaryIO, model: Listing) -> None:
+        self._sink, self._model, self._layout = sink, model, np.zeros(len(model.sizes), LAYOUT)
+        self._blocks, self._codebook = list[Array](), list[Array]()
 
-    def add_records(self, n: int, pieces: Iterable[Listed], bits: int) -> None:
-        """Only a level that comes in one piece can be quantised."""
-        start = 8 * self._sink.tell()
-        for piece in pieces:
-            _, logprob, backoff = columns = self._columns(n, piece, bits)
-            widths = tuple(column.width for column in columns)
-            cells = _cells(len(piece.rows) * sum(widths))
-            _write_records(cells, tuple(column.codes for column in columns), widths)
-            self._sink.write(cells[: -(-len(piece.rows) * sum(widths) // 64)].data)
-        self._sink.write(bytes(8 if self._sizes[n] * sum(widths) % 64 else 16))
+    def add_records(self, n: int, bits: int) -> None:
+        start, sizes, level = 8 * self._sink.tell(), self._model.sizes, self._model.level
+        logprob = _coding(lambda: (piece.logprobs for piece in level(n)), bits)
+        backoff = _coding(lambda: map(_backoffs, level(n)), bits) if n + 1 < len(sizes) else _Coding(0)
+        widths = ((sizes[0] - 1).bit_length() if n else 0, logprob.width, backoff.width)
+
+        def records(columns: list[Array]) -> memoryview:
+            words, logprobs, backoffs = columns
+            cells = _cells(len(words) * sum(widths))
+            _write_records(cells, (words.view(np.uint32), logprob.encode(logprobs), backoff.encode(backoffs)), widths)
+            return cells[: -(-len(words) * sum(widths) // 64)].data
+
+        columns = ((np.ascontiguousarray(piece.rows[:, -1]), piece.logprobs, _backoffs(piece)) for piece in level(n))
+        self._sink.writelines(in_threads(records, _in_blocks(columns)))
+        self._sink.write(bytes(8 if sizes[n] * sum(widths) % 64 else 16))
         codes = sum(map(len, self._codebook))
         places = (codes, codes + len(logprob.codebook), sum(map(len, self._blocks)))
-        self._layout[n] = (self._sizes[n], start, sum(widths), *widths, *places)
+        self._layout[n] = (sizes[n], start, sum(widths), *widths, *places)
         self._codebook += [logprob.codebook, backoff.codebook]
 
     def add_bounds(self, pieces: Iterable[Array]) -> None:
@@ -80,13 +109,10 @@ class _Packer:
             array.flags.writeable = False
         return trie
 
-    def _columns(self, n: int, piece: Listed, bits: int) -> tuple[_Column, _Column, _Column]:
-        words = np.ascontiguousarray(piece.rows[:, -1]).view(np.uint32)
-        word, logprob = _Column(words, (self._sizes[0] - 1).bit_length() if n else 0), _quantise(piece.logprobs, bits)
-        if n + 1 == len(self._sizes):
-            return word, logprob, _Column(words, 0, np.zeros(1, np.float32))
-        backoffs = np.where((piece.fanout > 0) & (piece.backoffs == 0), _NEARLY_ZERO, piece.backoffs)
-        return word, logprob, _quantise(backoffs, bits)
+
+def _backoffs(piece: Listed) -> Array:
+    """Zero is kept for n-grams that nothing continues."""
+    return np.where((piece.fanout > 0) & (piece.backoffs == 0), _NEARLY_ZERO, piece.backoffs)
 
 
 def _in_blocks(pieces: Iterable[Sequence[Array]]) -> Iterator[list[Array]]:
@@ -97,7 +123,8 @@ def _in_blocks(pieces: Iterable[Sequence[Array]]) -> Iterator[list[Array]]:
         end = len(columns[0]) // BLOCK * BLOCK
         yield [column[:end] for column in columns]
         left = [column[end:].copy() for column in columns]
-    yield left
+    if left:
+        yield left
 
 
 def _running_totals(pieces: Iterable[Listed]) -> Iterator[list[Array]]:
@@ -108,12 +135,15 @@ def _running_totals(pieces: Iterable[Listed]) -> Iterator[list[Array]]:
         total += int(piece.fanout.sum())
 
 
-def _quantise(values: Array, bits: int) -> _Column:
-    """Lloyd's algorithm, on a sample. Zero keeps a code of its own."""
+def _coding(pieces: Callable[[], Iterable[Array]], bits: int) -> _Coding:
+    """Lloyd's algorithm, on evenly spaced values that are not zero."""
     if bits == EXACT:
-        return _Column(values.view(np.uint32), bits)
-    sample = values[values != 0]
-    sample = np.sort(sample[:: len(sample) // 1_000_000 + 1]).astype(np.float64)
+        return _Coding(bits)
+    stride, skipped, samples = sum(map(np.count_nonzero, pieces())) // 1_000_000 + 1, 0, [np.empty(0)]
+    for piece in pieces():
+        samples.append(piece[piece != 0][skipped::stride].astype(np.float64))
+        skipped = (skipped - int(np.count_nonzero(piece))) % stride
+    sample = np.sort(np.concatenate(samples))
     centres = np.unique(sample)
     if len(centres) >= 1 << bits:
         sums = np.append(0, np.cumsum(sample))
@@ -121,8 +151,7 @@ def _quantise(values: Array, bits: int) -> _Column:
         for _ in range(20):
             edges = np.concatenate([[0], np.searchsorted(sample, _midpoints(centres)), [len(sample)]])
             np.divide(np.diff(sums[edges]), np.diff(edges), out=centres, where=np.diff(edges) > 0)
-    codes = np.where(values == 0, 0, 1 + np.searchsorted(_midpoints(centres), values)).astype(np.uint32)
-    return _Column(codes, bits, np.append(0, np.where(centres == 0, _NEARLY_ZERO, centres)).astype(np.float32))
+    return _Coding(bits, centres)
 
 
 def _midpoints(centres: Array) -> Array:

@@ -3,25 +3,33 @@
 import numpy as np
 
 from wenzi.compiled import Array, kernel
-from wenzi.lm.query import advance, matched_length, state_size
-from wenzi.lm.trie import MISSING, Trie
+from wenzi.lm.batch import lengthen, queries_of
+from wenzi.lm.query import advance, matched_length
+from wenzi.lm.trie import Trie, logprob_of
 from wenzi.lm.vocabulary import BOS, EOS, UNK
 from wenzi.lm.words import is_space, scan_word, slot_of
 
 
 @kernel
 def total(trie: Trie, table: Array, sentence: bytes, characters: bool, bos: bool, eos: bool) -> float:
-    text, score, start = np.frombuffer(sentence, np.uint8), 0.0, 0
-    state, after = np.full(state_size(trie), MISSING), np.full(state_size(trie), MISSING)
-    state[0] = BOS if bos else MISSING
-    while start < len(text):
-        if is_space(text[start]):
+    """As a text is scored, so that the searches of all words wait for memory together."""
+    text, start = np.frombuffer(sentence, np.uint8), 0
+    tokens, scores, size = np.full(len(text) + 3, BOS, np.int32), np.zeros(len(text) + 3, np.float32), int(bos)
+    while start < len(text) or eos:
+        if start < len(text) and is_space(text[start]):
             start += 1
-        else:
+            continue
+        if start < len(text):
             code, start = scan_word(text, start, characters)
-            score += advance(trie, state, max(table[slot_of(table, code), 1], UNK), after)
-            state, after = after, state
-    return score + advance(trie, state, EOS, after) if eos else score
+            word = max(table[slot_of(table, code), 1], UNK)
+        else:
+            word, eos = EOS, False
+        tokens[size], scores[size] = word, logprob_of(trie, 0, word)
+        size += 1 + (word == EOS)  # a new sentence starts
+    ngrams = tokens[:size].copy()
+    for n in range(1, len(trie.layout)):
+        lengthen(trie, n, queries_of(tokens[:size], ngrams), tokens, ngrams, scores)
+    return scores[:size].astype(np.float64).sum()  # type: ignore[no-any-return]
 
 
 @kernel

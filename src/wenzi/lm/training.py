@@ -1,6 +1,6 @@
 """Text to a model, with the smoother chosen by name."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from wenzi.compiled import Array
 from wenzi.errors import WenziError
 from wenzi.limits import MAX_ORDER, SMOOTHERS
-from wenzi.lm.corpus import Text, read_known, read_open, select
+from wenzi.lm.corpus import Text, look_up_words, number_words, read_known, require_sentences, select
 from wenzi.lm.counts import Counts, Source, count
 from wenzi.lm.interpolate import Shares, interpolate
 from wenzi.lm.ngrams import BackoffModel
@@ -53,16 +53,27 @@ class Settings:
 
 
 def read(text: Text, settings: Settings) -> tuple[Vocabulary, Array]:
+    vocabulary, tokens = number(text.blocks(), settings)
+    require_training(len(tokens) > 0, text, settings)
+    return vocabulary, tokens
+
+
+def number(blocks: Iterable[Array], settings: Settings) -> tuple[Vocabulary, Array]:
+    """The vocabulary, and the sentences to train on."""
     if settings.words is None:
-        vocabulary, tokens = read_open(text, settings.characters)
+        vocabulary, tokens = number_words(blocks, settings.characters)
     else:
         vocabulary = Vocabulary.of(settings.words, settings.characters)
-        tokens = read_known(text, vocabulary)
+        tokens = look_up_words(blocks, vocabulary)
     if settings.closed:
         tokens = select(tokens, np.diff(np.cumsum(tokens == UNK)[tokens == EOS], prepend=0) == 0)
-    if not len(tokens):
-        raise WenziError(f"{text.name}: every sentence holds a word outside the closed vocabulary; widen it")
     return vocabulary, tokens
+
+
+def require_training(found: bool, text: Text, settings: Settings) -> None:
+    if settings.closed and not found:
+        raise WenziError(f"{text.name}: holds no sentence within the closed vocabulary; widen it")
+    require_sentences(found, text)
 
 
 def train(text: Text, settings: Settings) -> BackoffModel:

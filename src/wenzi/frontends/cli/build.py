@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Annotated, TypeVar
 
@@ -26,18 +27,20 @@ def build(
     words: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="A list of words with their pinyin.")] = None,
     adapt: Annotated[bool, typer.Option("--adapt", help="Start from the bundled model, or from --model.")] = False,
     model: ModelFolder = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Segment on a Dask cluster.")] = None,
 ) -> None:
     """Make a conversion model from raw text.
 
     If it is interrupted, run it again and it carries on.
     """
     check_language(lang)
-    if (adapt and words) or (model and not adapt):
-        raise WenziError("--model goes only with --adapt, and --words only without it")
+    if (adapt and (words or scheduler)) or (model and not adapt):
+        raise WenziError("--model goes only with --adapt, and --words and --scheduler only without it")
     with needing("build"):
         from wenzi import bundle
         from wenzi.build import pipeline
         from wenzi.build.recipe import Recipe, read_recipe
+        from wenzi.parallel import connect, on_cluster
         from wenzi.text.files import find_texts
 
         files, skipped = find_texts(text)
@@ -48,6 +51,9 @@ def build(
             print(f"wenzi: {recipe} weighs files that are not here: {', '.join(unused)}", file=sys.stderr)
         if adapt:
             made = pipeline.adapt(files, model or bundle.BUNDLED / lang, settings, output, _track)
+        elif scheduler:
+            with connect(scheduler) as client:
+                made = pipeline.build(files, words or [], settings, output, _track, partial(on_cluster, client))
         else:
             made = pipeline.build(files, words or [], settings, output, _track)
     print(f"wenzi: {output} holds {made.sizes[0]:,} words and {sum(made.sizes[1:]):,} longer n-grams", file=sys.stderr)

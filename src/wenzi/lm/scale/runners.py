@@ -1,7 +1,6 @@
 """Where tasks run. A task's result stays where it is made, behind a handle that later tasks take as an argument."""
 
 import pickle
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
@@ -9,7 +8,8 @@ from operator import getitem
 from pathlib import Path
 from typing import Any, Protocol
 
-from wenzi.errors import WenziError, needing
+from wenzi.parallel import connect
+from wenzi.text.files import scratch_folder
 
 Handle = Any
 
@@ -62,21 +62,10 @@ class Cluster:
 
 
 @contextmanager
-def runner_for(scheduler: str | None, beside: Path) -> Iterator[tuple[Runner, Path]]:
-    """A runner, and a scratch folder next to the file `beside`, as the system's may be held in memory."""
-    with tempfile.TemporaryDirectory(prefix=f".{beside.name}.", dir=beside.parent, ignore_cleanup_errors=True) as name:
-        if scheduler is None:
-            yield Spilling(Path(name)), Path(name)
-            return
-        with needing("cluster"):
-            from distributed import Client
-        try:
-            client = Client(scheduler, timeout=10, set_as_default=False)
-        except (OSError, ValueError) as error:
-            raise WenziError(
-                f"{scheduler}: no Dask scheduler answers there; start one with `dask scheduler`"
-            ) from error
-        with client:
-            if not client.nthreads():
-                raise WenziError(f"{scheduler}: has no workers; start some with `dask worker {scheduler}`")
-            yield Cluster(client), Path(name)
+def runner_for(scheduler: str | None, output: Path) -> Iterator[Runner]:
+    if scheduler is None:
+        with scratch_folder(output) as scratch:
+            yield Spilling(scratch)
+    else:
+        with connect(scheduler) as client:
+            yield Cluster(client)

@@ -10,17 +10,18 @@ from typing import NamedTuple
 import numpy as np
 
 from wenzi.compiled import Array, kernel
-from wenzi.lm.corpus import number_words
-from wenzi.lm.counts import Counts, Source, count, count_of_counts
+from wenzi.lm.counts import Counts, count_of_counts
 from wenzi.lm.interpolate import Shares, interpolate
 from wenzi.lm.ngrams import Listed
 from wenzi.lm.rows import rows_of
 from wenzi.lm.smoothing.kneser_ney import continuation_counts, shares_of
+from wenzi.lm.training import Settings, counted, number
 from wenzi.lm.vocabulary import BOS, EOS, Vocabulary
 
 
 class Plan(NamedTuple):
     order: int
+    closed: bool
     vocabulary: Array
     edges: Array  # part p has the words edges[p]:edges[p + 1]
 
@@ -43,9 +44,9 @@ class _Found(NamedTuple):
     fanout: Array
 
 
-def read_chunk(chunk: bytes, characters: bool) -> list[object]:
+def read_chunk(chunk: bytes, settings: Settings) -> list[object]:
     """A chunk's own words with their counts; and its sentences, in the numbers of those words."""
-    vocabulary, tokens = number_words([np.frombuffer(chunk, np.uint8)], characters)
+    vocabulary, tokens = number([np.frombuffer(chunk, np.uint8)], settings)
     return [(vocabulary.data, np.bincount(tokens, minlength=len(vocabulary))), tokens]
 
 
@@ -102,7 +103,7 @@ def merge(words: Listed, pieces: list[list[_Found]]) -> list[Listed]:
 
 def _count(plan: Plan, part: int, stretches: list[Array]) -> tuple[Counts, list[Array]]:
     """The counts, and which n-grams of each level above the first are the part's own. Only theirs are whole."""
-    counts = count(Vocabulary(plan.vocabulary), [Source(np.concatenate(stretches))], plan.order)
+    counts = counted(Vocabulary(plan.vocabulary), np.concatenate(stretches), Settings(plan.order, closed=plan.closed))
     pairs = zip(counts.levels[1:], counts.levels, strict=False)
     return counts, [level.spread(_is_own(plan, part, below.words)) for level, below in pairs]
 

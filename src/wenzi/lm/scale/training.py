@@ -1,7 +1,6 @@
 """Directs training in parts: read, deal, survey, smooth, merge and write."""
 
 import math
-import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,14 +9,14 @@ import numpy as np
 from wenzi.compiled import Array
 from wenzi.errors import WenziError
 from wenzi.lm import formats
-from wenzi.lm.corpus import Text, require_sentences
+from wenzi.lm.corpus import Text
 from wenzi.lm.counts import Counts, Tally, count_of_counts
 from wenzi.lm.interpolate import interpolate
 from wenzi.lm.ngrams import Listed, Listing, unigrams
 from wenzi.lm.scale import tasks
 from wenzi.lm.scale.runners import Handle, Runner, runner_for
 from wenzi.lm.smoothing.kneser_ney import ESTIMATORS, shares_of
-from wenzi.lm.training import Settings
+from wenzi.lm.training import Settings, require_training
 from wenzi.lm.vocabulary import EOS, Vocabulary
 
 LEAST_MEMORY = 600e6
@@ -25,25 +24,27 @@ _RESERVED = 400e6  # bytes for Python, compiled code and the vocabulary
 _CHUNK = 8 << 20  # bytes of text
 
 
-def train_in_parts(text: Text, settings: Settings, output: Path, memory: float, scheduler: str | None) -> list[int]:
+def train_in_parts(
+    text: Text, settings: Settings, output: Path, bits: int, memory: float, scheduler: str | None
+) -> list[int]:
     """Write the model, with at most about `memory` bytes for any one task. Returns its sizes."""
-    plain = Settings(order=settings.order, characters=settings.characters, smoothing=settings.smoothing)
-    if settings.order == 1 or settings.smoothing not in ESTIMATORS or settings != plain:
-        raise WenziError("training in parts gives a Kneser-Ney model of order 2 or more, with no other setting")
+    if settings.order == 1 or settings.smoothing not in ESTIMATORS or any(settings.cutoffs):
+        raise WenziError("training in parts gives a Kneser-Ney model of order 2 or more, with no cut-offs")
     if memory < LEAST_MEMORY:
         raise WenziError(f"training needs at least {LEAST_MEMORY / 1e6:.0f}M of memory; allow more")
-    with runner_for(scheduler, output) as (runner, scratch), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Sending large graph")  # the scheduler keeps the text, to redo lost work
+    with runner_for(scheduler, output) as runner:
         listing = estimate(runner, text, settings, (memory - _RESERVED) / _bytes_per_pivot(settings.order))
-        formats.save_listing(listing, output, scratch)
+        formats.save_listing(listing, output, bits)
     return listing.sizes
 
 
 def estimate(runner: Runner, text: Text, settings: Settings, most_pivots: float) -> Listing:
-    chunks = [runner.run(2, tasks.read_chunk, chunk, settings.characters) for chunk in _chunks(text)]
+    [shared_settings] = runner.run(1, _keep, settings)
+    chunks = [runner.run(2, tasks.read_chunk, chunk, shared_settings) for chunk in _chunks(text)]
     vocabulary, renumberings, occurrences = _joint_vocabulary(runner, chunks, settings.characters)
-    require_sentences(occurrences.any(), text)
-    plan = tasks.Plan(settings.order, vocabulary.data, _edges(occurrences, most_pivots, runner.slots, settings.order))
+    require_training(bool(occurrences.any()), text, settings)
+    edges = _edges(occurrences, most_pivots, runner.slots, settings.order)
+    plan = tasks.Plan(settings.order, settings.closed, vocabulary.data, edges)
     parts = len(plan.edges) - 1
     [planned] = runner.run(1, _keep, plan)
 
@@ -58,7 +59,7 @@ def estimate(runner: Runner, text: Text, settings: Settings, most_pivots: float)
         whole = tasks.Survey(*map(np.add, whole, runner.fetch(survey)))
 
     estimator, seen = ESTIMATORS[settings.smoothing], whole.continuations.astype(np.int32)
-    words = Counts(vocabulary, [unigrams(len(seen))], [Tally(seen, seen, np.ones(len(seen), np.float32))])
+    words = Counts(vocabulary, [unigrams(len(seen))], [Tally.even(seen)], settings.closed)
     shares = shares_of(words.levels[0], words.tallies[0], estimator(count_of_counts(seen, 4)))
     [shared], discounts = runner.run(1, _keep, shares), np.array(list(map(estimator, whole.count_of_counts)))
     found = [

@@ -61,15 +61,17 @@ def shares_of(level: Level, tally: Tally, taken: Array) -> Shares:
 def continuation_counts(counts: Counts, n: int) -> Tally:
     """Below the top level, count the different words before an n-gram. Those that open a sentence have none."""
     plain, opening = counts.tallies[n], counts.openings[n]
-    if n + 1 < len(counts.levels):
-        tally = Tally(*(np.zeros(len(column), column.dtype) for column in plain))
-        _add_to_suffixes(counts.levels[n + 1].suffixes, counts.tallies[n + 1].heaviest, tally)
-    elif n:
-        return plain
+    if n + 1 == len(counts.levels):
+        return plain if n else plain._replace(count=counts.plain[0], weight=plain.weight * (counts.plain[0] > 0))
+    suffixes, tally = counts.levels[n + 1].suffixes, Tally.even(np.zeros_like(plain.count))
+    if plain.weight is plain.count:
+        np.add.at(tally.count, suffixes, np.int32(1))
     else:
-        tally = Tally(*map(np.copy, plain))
-    for column, plain_column in zip(tally, plain, strict=True):
-        column[opening] = plain_column[opening] if n else 0  # <s> itself is never predicted
+        tally = Tally(tally.count, np.zeros_like(plain.weight), np.zeros_like(plain.heaviest))
+        _add_to_suffixes(suffixes, counts.tallies[n + 1].heaviest, tally)
+        tally.heaviest[opening] = plain.heaviest[opening]
+    if n:  # <s> itself is never predicted
+        tally.count[opening], tally.weight[opening] = plain.count[opening], plain.weight[opening]
     return tally
 
 

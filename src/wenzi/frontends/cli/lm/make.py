@@ -63,12 +63,11 @@ def train(
     )
     if not (memory or scheduler):
         _save(training.train(text_of(text, encoding), settings), output, bits)
-    elif bits != 32:
-        raise WenziError("training in parts keeps values exact; leave out --bits, and quantise with `wenzi lm convert`")
     else:
         from wenzi.lm.scale.training import train_in_parts
 
-        _report(output, train_in_parts(text_of(text, encoding), settings, output, size_of(memory or "4G"), scheduler))
+        cap = size_of(memory or "4G")
+        _report(output, train_in_parts(text_of(text, encoding), settings, output, bits, cap, scheduler))
 
 
 def prune(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from wenzi import arrayfile
 from wenzi.compiled import Array
 from wenzi.errors import WenziError
-from wenzi.lexicon import table
+from wenzi.lexicon.table import FORMAT, Lexicon
 from wenzi.lm import stored
 from wenzi.text.files import replacing
 
@@ -18,14 +18,18 @@ BUNDLED = Path(__file__).parent / "models"
 
 class Bundle(NamedTuple):
     language_model: stored.Stored
-    lexicon: table.Lexicon
+    table: dict[str, Array]  # the lexicon as it is stored
+
+    @property
+    def lexicon(self) -> Lexicon:
+        return Lexicon.of(self.table)
 
 
 def save(folder: Path, lang: str, language_model: stored.Stored, lexicon: dict[str, Array]) -> list[Path]:
     """Returns the files, the manifest last."""
     checksums = {
         LANGUAGE_MODEL: language_model.save(folder / LANGUAGE_MODEL),
-        LEXICON: arrayfile.write(folder / LEXICON, table.FORMAT, lexicon),
+        LEXICON: arrayfile.write(folder / LEXICON, FORMAT, lexicon),
     }
     with replacing(folder / MANIFEST) as file:
         file.write(json.dumps({"wenzi": VERSION, "lang": lang, "checksums": checksums}, indent=2).encode() + b"\n")
@@ -41,7 +45,7 @@ def load(folder: Path, lang: str) -> Bundle:
         if manifest["lang"] != lang:
             raise WenziError(f"{folder}: a model for {manifest['lang']}, not for {lang}")
         words = arrayfile.read(folder / LANGUAGE_MODEL, stored.FORMAT)
-        readings = arrayfile.read(folder / LEXICON, table.FORMAT)
+        readings = arrayfile.read(folder / LEXICON, FORMAT)
         if manifest["checksums"] != {LANGUAGE_MODEL: words.checksum, LEXICON: readings.checksum}:
             raise WenziError(f"{folder}: its files come from different builds; copy or build the whole folder again")
     except (FileNotFoundError, NotADirectoryError) as error:
@@ -49,4 +53,4 @@ def load(folder: Path, lang: str) -> Bundle:
         raise WenziError(f"{folder}: not a model, as it lacks {missing}; name a folder from `wenzi build`") from None
     except (json.JSONDecodeError, UnicodeDecodeError, KeyError, TypeError):
         raise WenziError(f"{folder / MANIFEST}: damaged, or not Wenzi's; name a folder from `wenzi build`") from None
-    return Bundle(stored.Stored.of(words), table.Lexicon.of(readings.arrays))
+    return Bundle(stored.Stored.of(words), readings.arrays)

@@ -48,7 +48,8 @@ class Engine:
             raise WenziError(f"a beam needs a size from 1 to {2 * MAX_CANDIDATES:,} and a width above 0")
         self.lang = check_language(lang)
         self._beam = Beam(int(beam.size), float(beam.width))
-        self._model, self._lexicon = bundle.load(bundle.BUNDLED / lang if model is None else Path(model), lang)
+        loaded = bundle.load(bundle.BUNDLED / lang if model is None else Path(model), lang)
+        self._model, self._lexicon = loaded.language_model, loaded.lexicon
         self._channel = PinyinChannel(self._lexicon.sounds)
         self._histories = Histories(self._model)
 

@@ -43,7 +43,7 @@ def test_mix_prune_adapt_and_filter(tmp_path):
     wenzi("lm", "train", "-o", tmp_path / "b", "--smoothing", "katz", stdin=b"x y\n")
     mixed = wenzi("lm", "mix", tmp_path / "a", tmp_path / "b", "--held-out", tmp_path / "text", "-o", tmp_path / "c")
     assert "1.0000,0.0000" in mixed.stderr[0] and "8 1-grams" in mixed.stderr[1]
-    assert "0 2-grams" in wenzi("lm", "prune", tmp_path / "c", "--size", 0, "-o", tmp_path / "d").stderr[0]
+    assert "0 2-grams" in wenzi("lm", "prune", tmp_path / "c", "--size", 8, "-o", tmp_path / "d").stderr[0]
     assert "7 1-grams" in wenzi("lm", "adapt", tmp_path / "a", "-o", tmp_path / "e", stdin=b"a z\n").stderr[1]
     assert wenzi("lm", "filter", "--seed", tmp_path / "text", "--keep", 0.3, stdin=b"x y\na b\ny x\n").stdout == "a b\n"
 
@@ -93,3 +93,23 @@ def test_a_failed_write_keeps_the_old_model(tmp_path, name):
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert (raised.value.filename, list(tmp_path.iterdir()), path.read_bytes()) == (path, [path], before)
+
+
+def test_the_output_spares_the_text_and_links(tmp_path):
+    text, link = tmp_path / "text", tmp_path / "link"
+    text.write_bytes(TEXT)
+    assert "would be lost" in wenzi("lm", "train", text, "-o", text).stderr[0]
+    link.symlink_to(tmp_path / "model")
+    wenzi("lm", "train", text, "-o", link)
+    assert (text.read_bytes(), link.is_symlink(), (tmp_path / "model").exists()) == (TEXT, True, True)
+
+
+@pytest.mark.parametrize("data", [b"it\x92s a day\nwe don\x92t know\n" * 20, "le café\n".encode() * 99 + b"caf\xe9\n"])
+def test_european_bytes_are_not_guessed_at(tmp_path, data):
+    assert "not plain text" in wenzi("lm", "train", "-o", tmp_path / "m", stdin=data).stderr[0]
+
+
+def test_a_named_wide_encoding_needs_no_byte_order_mark(tmp_path):
+    text = "上 下\n".encode("utf-16-le") * 300_000
+    done = wenzi("lm", "train", "--encoding", "utf-16-le", "-o", tmp_path / "m", stdin=text)
+    assert "holds 5 1-grams" in done.stderr[0]

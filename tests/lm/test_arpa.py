@@ -104,3 +104,26 @@ def test_a_file_remembers_characters_and_scores(tmp_path, name):
     assert [unknown for _, _, unknown in model.full_scores("地天人")] == [False, False, True, False]
     with pytest.raises(wenzi.WenziError, match="no perplexity"):
         model.evaluate(["天"])
+
+
+def loaded(tmp_path, text):
+    (tmp_path / "m.arpa").write_text(text, "utf-8")
+    return wenzi.lm.load(tmp_path / "m.arpa")
+
+
+def test_the_unknown_word_in_capitals_and_zero_as_a_huge_number(tmp_path):
+    model = loaded(tmp_path, ARPA.replace("<unk>", "<UNK>").replace("-99", "-3.4e38"))
+    assert model.score("人", bos=False, eos=False) == -2
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("iARPA\n" + ARPA, "compile-lm"),
+        (ARPA.replace("-0.125\t<s> 天", "-0.125\t天 地"), "'天 地' twice"),
+        (ARPA.replace("-0.75", "0.75"), "line 11: expected a log probability"),
+    ],
+)
+def test_files_that_would_score_wrongly_are_refused(tmp_path, text, message):
+    with pytest.raises(wenzi.WenziError, match=message):
+        loaded(tmp_path, text)

@@ -77,3 +77,9 @@ def test_filtering_finds_the_domain():
     )
     assert len(kept) == round(0.1 * (1000 + len(wanted)))
     assert sum(line in wanted for line in kept) > 0.95 * len(kept)
+
+
+def test_more_of_the_same_text_gets_little_weight():
+    lines = [" ".join(words) for words in random_sentences(0, 5200, 20_000)]
+    general = unpack(wenzi.lm.train(lines[:5000]).stored)
+    assert domain.adapt(general, *read_open(Text.of(lines[5000:]), False)).weight < 0.1

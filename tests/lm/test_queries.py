@@ -94,3 +94,15 @@ def test_generated_sentences_follow_the_model():
     drawn = Counter(" ".join(model.generate(seed=seed)) for seed in range(400))
     assert drawn.keys() == {"a b", "a c d"} and 270 < drawn["a b"] < 330
     assert model.generate("a c", seed=0) == ["d"] and model.generate(words=1, seed=0) == ["a"]
+
+
+def test_markers_stay_whole_among_characters():
+    marked, plain = (kenlm.train([line], characters=True) for line in ("<s> 天<地<unk> </s>", "天 < 地 <unk>"))
+    assert marked.vocabulary.words == plain.vocabulary.words == ["<unk>", "<s>", "</s>", "天", "<", "地"]
+    assert marked.score("天<unk>") == pytest.approx(sum(each.log_prob for each in plain.full_scores("天<unk>")))
+
+
+def test_a_vocabulary_is_a_file_or_lines(tmp_path):
+    (tmp_path / "words").write_text("ab\t12\ncd\t3\n")
+    for words in (tmp_path / "words", str(tmp_path / "words"), iter(["ab", "cd"])):
+        assert kenlm.train([["ab", "ef"]], words=words).vocabulary.words[3:] == ["ab", "cd"]

@@ -6,7 +6,6 @@ from wenzi.build.segment import UNKNOWN, Segmenter
 from wenzi.build.words import SYMBOLS, mark_sentences
 from wenzi.lm import domain
 from wenzi.lm.ngrams import BackoffModel
-from wenzi.lm.vocabulary import Vocabulary
 
 _MOST_WEIGHT = 0.5  # people also type what their documents are not about
 
@@ -18,7 +17,4 @@ def adapt_to(general: BackoffModel, text: str) -> BackoffModel:
     segmenter = Segmenter(units | {symbol: numbers[word] for symbol, word in SYMBOLS.items()})
     cut = segmenter.cut(text, 10 ** general.logprobs[0].astype(np.float64))
     tokens = mark_sentences(np.where(cut == UNKNOWN, numbers["<character>"], cut))
-    used = [general.vocabulary.words[number] for number in np.unique(tokens)]
-    vocabulary = Vocabulary.of(used)
-    renumbered = vocabulary.numbers_for(general.vocabulary)
-    return domain.adapt(general, vocabulary, renumbered[tokens], _MOST_WEIGHT).model
+    return domain.adapt(general, *general.vocabulary.used_by(tokens), _MOST_WEIGHT).model

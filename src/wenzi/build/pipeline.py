@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from wenzi import arrayfile, bundle
+from wenzi import bundle
 from wenzi.build.adapt import adapt_to
 from wenzi.build.checkpoints import Checkpoints, digest
 from wenzi.build.progress import Track, quietly, step
@@ -21,7 +21,6 @@ from wenzi.build.zh.dictionary import assemble
 from wenzi.build.zh.word_list import read_word_lists
 from wenzi.compiled import Array
 from wenzi.errors import WenziError
-from wenzi.lexicon.table import FORMAT
 from wenzi.lm.counts import Source, count
 from wenzi.lm.pruning import likelihoods_of
 from wenzi.lm.stored import Stored
@@ -64,8 +63,8 @@ def build(
 
 def adapt(files: Sequence[Path], base: Path, recipe: Recipe, folder: Path, track: Track = quietly) -> Stored:
     """Make a model in `folder` from the one in `base` and some documents."""
-    general = unpack(bundle.load(base, "zh").language_model)
-    lexicon = {name: array.copy() for name, array in arrayfile.read(base / bundle.LEXICON, FORMAT).arrays.items()}
+    loaded = bundle.load(base, "zh")
+    general, lexicon = unpack(loaded.language_model), {name: array.copy() for name, array in loaded.table.items()}
     digests, checkpoints = {path: digest(path) for path in files}, Checkpoints(folder / UNFINISHED)
     texts = _clean(files, digests, Cleaner(references.standard(), recipe.replace), recipe, checkpoints, track)
     with step(track, "Adapting"):

@@ -4,9 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from wenzi.lm.api import Model, State, load, mix, prune, save, train
+    from wenzi.lm.api import LanguageModel, Model, State, load, mix, prune, save, train
 
-__all__ = ["Model", "State", "load", "mix", "prune", "save", "train"]
+__all__ = ["LanguageModel", "Model", "State", "load", "mix", "prune", "save", "train"]
 
 
 def __getattr__(name: str) -> Any:

@@ -14,7 +14,8 @@ from wenzi.lm.pack import pack
 from wenzi.lm.trie import EXACT
 from wenzi.lm.unpack import unpack
 
-__all__ = ["Model", "State", "load", "mix", "prune", "save", "train"]
+__all__ = ["LanguageModel", "Model", "State", "load", "mix", "prune", "save", "train"]
+LanguageModel = Model  # the `kenlm` module has both names
 
 
 def load(path: str | PathLike[str]) -> Model:
@@ -27,10 +28,18 @@ def save(model: Model, path: str | PathLike[str], bits: int = EXACT) -> None:
     formats.save(unpack(model.stored), Path(path), bits)
 
 
-def train(text: TextLike, held_out: TextLike | None = None, **settings: Any) -> Model:
+def train(
+    text: TextLike,
+    held_out: TextLike | None = None,
+    words: TextLike | None = None,
+    encoding: str | None = None,
+    **settings: Any,
+) -> Model:
     """Train on lines, or on a file. `training.Settings` lists the settings."""
-    chosen = training.Settings(held_out=None if held_out is None else Text.of(held_out), **settings)
-    return Model(pack(training.train(Text.of(text), chosen)))
+    if words is not None:
+        settings["words"] = training.read_words(Text.of(words, encoding), settings.get("characters", False))
+    chosen = training.Settings(held_out=None if held_out is None else Text.of(held_out, encoding), **settings)
+    return Model(pack(training.train(Text.of(text, encoding), chosen)))
 
 
 def prune(model: Model, threshold: float | None = None, size: int | None = None) -> Model:

@@ -51,6 +51,8 @@ def plot(comparison: Comparison, path: Path) -> None:
     figure = Figure((8, 5), dpi=150, layout="constrained")
     axes = figure.subplots()
     finite = [(name, values) for name, values in comparison.perplexities.items() if np.isfinite(values).any()]
+    if not finite:
+        raise WenziError(f"{path}: every perplexity is infinite, so there is nothing to draw; add another smoother")
     for rank, (name, values) in enumerate(sorted(finite, key=lambda row: -row[1][-1])):
         axes.loglog(comparison.sizes, values, marker="os^vDPX"[rank % 7], markersize=4, linewidth=1, label=name)
     axes.set(xlabel="words of training text", ylabel="perplexity")

@@ -27,11 +27,11 @@ class Text:
     encoding: str | None = None
 
     @classmethod
-    def of(cls, text: "TextLike") -> "Text":
+    def of(cls, text: "TextLike", encoding: str | None = None) -> "Text":
         if isinstance(text, Text):
             return text
         if isinstance(text, str | PathLike):
-            return cls(files=(Path(text),))
+            return cls(files=(Path(text),), encoding=encoding)
         return cls(lines=text)
 
     @property
@@ -44,11 +44,16 @@ class Text:
             for block in read_blocks(path, encoding=self.encoding):
                 yield np.frombuffer(block, np.uint8)
         lines = iter(self.lines)
-        while batch := [line.replace("\n", " ").replace("\r", " ") for line in islice(lines, _LINES)]:
+        while batch := [_one_line(line) for line in islice(lines, _LINES)]:
             yield np.frombuffer("\n".join([*batch, ""]).encode(), np.uint8)
 
 
 TextLike = Text | str | PathLike[str] | Iterable[str]  # a lone string is a path
+
+
+def _one_line(line: str | Iterable[str]) -> str:
+    """A line may be a list of words, as in NLTK."""
+    return (line if isinstance(line, str) else " ".join(line)).replace("\n", " ").replace("\r", " ")
 
 
 def read_open(text: Text, characters: bool) -> tuple[Vocabulary, Array]:

@@ -12,6 +12,7 @@ from wenzi.lm.corpus import Text, select, sentences
 from wenzi.lm.mixing import Mixture
 from wenzi.lm.ngrams import BackoffModel
 from wenzi.lm.pack import pack
+from wenzi.lm.pruning import mended
 from wenzi.lm.training import Settings, counted, estimate, read
 from wenzi.lm.vocabulary import EOS, Vocabulary
 from wenzi.lm.words import split
@@ -32,10 +33,10 @@ def adapt(general: BackoffModel, vocabulary: Vocabulary, tokens: Array, most_wei
     training, and overrate it.
     """
     settings, ends = Settings(order=len(general.levels)), np.count_nonzero(tokens == EOS)
-    weight = 0.5
+    general, weight = mended(general), 0.5
     if ends >= _HELD_OUT:
         held = np.arange(ends) >= ends - ends // _HELD_OUT
-        trial = Mixture([general, _model(vocabulary, select(tokens, ~held), settings)])
+        trial = Mixture([general, _model(*vocabulary.used_by(select(tokens, ~held)), settings)])
         numbers = trial.vocabulary.numbers_for(vocabulary)
         weight = min(float(trial.fit(numbers[select(tokens, held)])[1]), most_weight)
     return Adapted(Mixture([general, _model(vocabulary, tokens, settings)]).merge([1 - weight, weight]), weight)

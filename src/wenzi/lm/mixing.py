@@ -37,7 +37,8 @@ class Mixture:
         scores = [
             score_tokens(pack(part).trie, numbers[tokens]) + np.log10(share[tokens]) for part, numbers, share in parts
         ]
-        return fit_weights(10 ** np.array(scores)[:, tokens != BOS])
+        alike = all(share[UNK] == 1 for share in self._shares)  # else <unk> means more words to some parts than others
+        return fit_weights(10 ** np.array(scores)[:, (tokens != BOS) & (alike | (tokens != UNK))])
 
     def merge(self, weights: Sequence[float] | Array) -> BackoffModel:
         if len(weights) != len(self._parts) or not (min(weights) >= 0 and 0 < sum(weights) < np.inf):

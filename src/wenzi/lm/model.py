@@ -125,7 +125,7 @@ class Model:
 
     def _state_after(self, before: str) -> Array:
         state = self._start(True)
-        self._follow(state, list(map(self._number, self.vocabulary.cut(before.encode()))))
+        self._follow(state, list(map(self._number, self.vocabulary.cut(_utf8(before)))))
         return state
 
     def _require_probabilities(self) -> None:
@@ -134,4 +134,4 @@ class Model:
 
 
 def _utf8(text: str | bytes) -> bytes:
-    return text.encode() if isinstance(text, str) else text
+    return text if isinstance(text, bytes) else str.encode(text, errors="surrogateescape")

@@ -22,6 +22,8 @@ def shrink(model: BackoffModel, threshold: float | None, size: int | None) -> Ba
         raise WenziError("stupid back-off gives scores, which have no entropy; train it with cut-offs")
     if (threshold is None) == (size is None) or not (threshold or size or 0) >= 0:
         raise WenziError("give either a threshold or a size, and not below 0")
+    if size is not None and size < model.sizes[0]:
+        raise WenziError(f"the {model.sizes[0]:,} words always stay; give a size of at least that")
     model = mended(model)
     scores = importance(model, likelihoods_of(model))
     return prune(model, scores, math.log1p(threshold or 0) if size is None else threshold_for(scores, size))

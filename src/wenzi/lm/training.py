@@ -1,5 +1,6 @@
 """Text to a model, with the smoother chosen by name."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -17,6 +18,7 @@ from wenzi.lm.smoothing import backoff, flat, kneser_ney, linear
 from wenzi.lm.smoothing.held_out import Events, events_of
 from wenzi.lm.vocabulary import EOS, UNK, Vocabulary
 
+_COUNT = re.compile(rb"(?<=\S)\t[0-9.]+\s*$")
 _FITTED = ("linear", "deleted", "modified-absolute")
 _FITTING_WORDS = 200_000  # are enough to fit a few dozen weights
 
@@ -42,14 +44,26 @@ class Settings:
             raise WenziError("a word of the vocabulary is empty or holds white space; give each word by itself")
         if self.held_out is not None and self.smoothing not in ("linear", "modified-absolute"):
             raise WenziError(f"{self.smoothing} fits nothing on held-out text; leave that out")
-        if len(self.cutoffs) >= self.order or min(self.cutoffs, default=0) < 0:
-            raise WenziError(f"expected at most {self.order - 1} cut-offs, from the bigrams up, none below 0")
+        if len(self.cutoffs) >= self.order or [0, *self.cutoffs] != sorted([0, *self.cutoffs]):
+            raise WenziError(f"expected at most {self.order - 1} cut-offs, from the bigrams up, that never fall")
+        if self.fit == "powell" and self.smoothing not in _FITTED:
+            raise WenziError(f"{self.smoothing} has no weights to fit; leave that out")
         if self.fit not in ("em", "powell"):
             raise WenziError(f"no such way to fit: {self.fit!r}; choose em or powell")
         if self.constant is not None and self.smoothing not in ("add-delta", "floor", "absolute", "stupid"):
             raise WenziError(f"{self.smoothing} has no constant; leave it out")
         if self.constant is not None and not 0 < self.constant < (np.inf if self.smoothing == "add-delta" else 1):
             raise WenziError(f"{self.constant} is no constant for {self.smoothing}; choose one between 0 and 1")
+
+
+def read_words(text: Text, characters: bool) -> list[str]:
+    """A vocabulary: spaced words, or a word a line with a tab and its count."""
+    lines = (line for block in text.blocks() for line in block.tobytes().splitlines())
+    cutter = Vocabulary.of([], characters)
+    words = [word for line in lines for word in cutter.cut(_COUNT.sub(b"", line))]
+    if not words:
+        raise WenziError(f"{text.name}: holds no word; give a vocabulary with white space between its words")
+    return words
 
 
 def read(text: Text, settings: Settings) -> tuple[Vocabulary, Array]:

@@ -1,5 +1,6 @@
 """The words of a language model, and their numbers."""
 
+import re
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -10,6 +11,7 @@ from wenzi.lm.words import LF, index
 
 RESERVED = ("<unk>", "<s>", "</s>")
 UNK, BOS, EOS = range(3)
+_CHARACTER = re.compile("|".join([*RESERVED, "[^ ]"]))
 
 
 class Vocabulary:
@@ -44,7 +46,12 @@ class Vocabulary:
         """Our number for each of another vocabulary's words, and `UNK` for those that we lack."""
         return np.array([self.numbers.get(word, UNK) for word in other.words], np.int32)
 
+    def used_by(self, tokens: Array) -> tuple["Vocabulary", Array]:
+        """Only the words of some text, and that text in their numbers."""
+        used = Vocabulary.of((self.words[number] for number in np.unique(tokens)), self.characters)
+        return used, used.numbers_for(self)[tokens]
+
     def cut(self, line: bytes) -> list[str]:
         """The words of one line, as `words.split` finds them."""
         words = [word.decode(errors="replace") for word in line.split()]
-        return list("".join(words)) if self.characters else words
+        return _CHARACTER.findall(" ".join(words)) if self.characters else words

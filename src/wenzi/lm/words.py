@@ -12,7 +12,8 @@ from wenzi.compiled import Array, inline, kernel, routine
 
 LF, CR, SPACE = b"\n\r "
 ABSENT = -1
-_SEED, _PRIME = -3750763034362895579, 1099511628211  # FNV-1a
+_OPEN, _RESERVED = ord("<"), tuple(map(int.from_bytes, (b"<s>", b"</s>", b"<unk>")))
+SEED, _PRIME = -3750763034362895579, 1099511628211  # FNV-1a
 _SCRAMBLE = 0x2545F4914F6CDD1D
 
 
@@ -37,11 +38,29 @@ def ends_line(text: Array, position: int) -> bool:
 
 
 @inline
+def hash_on(code: int, byte: int) -> int:
+    """The hash of a word that is one byte longer. That of the empty word is `SEED`."""
+    return (code ^ byte) * _PRIME
+
+
+@inline
+def _reserved_length(text: Array, start: int) -> int:
+    """Of any <s>, </s> or <unk> at `start`, which is one word even among characters."""
+    packed = 0
+    for stop in range(start, min(start + 5, len(text)) if text[start] == _OPEN else start):
+        packed = packed << 8 | text[stop]
+        if packed in _RESERVED:
+            return stop + 1 - start
+    return 0
+
+
+@inline
 def scan_word(text: Array, start: int, characters: bool) -> tuple[int, int]:
     """The hash of the word or character at `start`, never 0, and where it stops."""
-    code, stop = (_SEED ^ text[start]) * _PRIME, start + 1
-    while stop < len(text) and (text[stop] & 0xC0 == 0x80 if characters else not is_space(text[stop])):
-        code, stop = (code ^ text[stop]) * _PRIME, stop + 1
+    code, stop = hash_on(SEED, text[start]), start + 1
+    least = start + _reserved_length(text, start) if characters else 0
+    while stop < len(text) and (text[stop] & 0xC0 == 0x80 or stop < least if characters else not is_space(text[stop])):
+        code, stop = hash_on(code, text[stop]), stop + 1
     return code or 1, stop
 
 

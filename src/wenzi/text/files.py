@@ -18,10 +18,11 @@ from wenzi.errors import WenziError
 
 STDIN = Path("-")
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
-ANY_LEGACY = ("gb18030", "big5", "cp932", "euc_jp", "cp949", "cp1252", "cp1251")
+ANY_LEGACY = ("gb18030", "big5", "cp932", "euc_jp", "cp949")
 _UNICODE = ("utf_8", "utf_16", "utf_32")
 _WIDE = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)  # a newline is not one byte in these
 _TEXT_NAME = re.compile(rf"(?i).*\.(txt|md)({'|'.join(map(re.escape, COMPRESSED))})?")
+_INSIDE_WORD = re.compile("[A-Za-z][\u2e80-\uffff]")
 _BLOCK = 1 << 20
 
 
@@ -31,7 +32,12 @@ def detect(data: bytes, legacy: Sequence[str]) -> str | None:
 
     readable = from_bytes(data, cp_isolation=[*_UNICODE, *legacy], threshold=math.inf, preemptive_behaviour=False)
     best_first = sorted(readable, key=lambda match: "utf_8" not in match.could_be_from_charset)
-    return next((match.encoding for match in best_first), None)
+    return next((match.encoding for match in best_first if match.encoding in _UNICODE or _is_cjk(str(match))), None)
+
+
+def _is_cjk(text: str) -> bool:
+    """European text is often valid in a CJK encoding too, but then has its wide characters inside Latin words."""
+    return 2 * len(_INSIDE_WORD.findall(text)) <= len(text) - len(text.encode("ascii", "ignore"))
 
 
 def split_lines(text: str) -> list[str]:
@@ -65,7 +71,12 @@ def read_lines(path: Path, legacy: Sequence[str]) -> list[str]:
 def read_blocks(path: Path, legacy: Sequence[str] = ANY_LEGACY, encoding: str | None = None) -> Iterator[bytes]:
     """Whole lines of a file, or of `STDIN`, as UTF-8. The first lines that are not ASCII settle the encoding."""
     line, name = 1, "standard input" if path == STDIN else path
-    for block in _whole_lines(_unpacked(path)):
+    try:
+        wide = encoding is not None and codecs.lookup(encoding).name.startswith(("utf-16", "utf-32"))
+    except LookupError:
+        raise WenziError(f"no such encoding: {encoding}; name one that Python knows") from None
+    fault = f"not plain text in {encoding or 'one known encoding'}; unpack it, or save it as {encoding or 'UTF-8'}"
+    for block in [b"".join(_unpacked(path))] if wide else _whole_lines(_unpacked(path)):
         encoding = encoding or (None if block.isascii() else detect(block, legacy) or "utf_8")
         try:
             text = block.decode(encoding or "ascii")
@@ -73,9 +84,7 @@ def read_blocks(path: Path, legacy: Sequence[str] = ANY_LEGACY, encoding: str | 
                 raise UnicodeDecodeError("", block, block.index(0), 0, "")
         except UnicodeDecodeError as error:
             line += block.count(b"\n", 0, error.start)
-            raise WenziError(f"{name}, line {line}: not plain text in one known encoding; save it as UTF-8") from None
-        except LookupError:
-            raise WenziError(f"no such encoding: {encoding}; name one that Python knows") from None
+            raise WenziError(f"{name}, line {line}: {fault}") from None
         utf8 = block if encoding in (None, "utf_8") else text.encode()
         # Files that were joined keep a byte order mark at the start of each.
         yield utf8.removeprefix(codecs.BOM_UTF8).replace(b"\n" + codecs.BOM_UTF8, b"\n") if "\ufeff" in text else utf8
@@ -142,11 +151,14 @@ def write_blocks(path: Path, blocks: Iterable[bytes | memoryview]) -> None:
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Open a file that takes the place of `path` only if the block ends without an error."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    if path.exists() and not path.is_file():
+        raise WenziError(f"{path}: is not a plain file; name one")
+    target = path.resolve()  # a link stays a link
+    draft = target.with_name(f".{target.name}.{os.getpid()}.part")
     try:
         with draft.open("wb") as file:
             yield file
-        draft.replace(path)
+        draft.replace(target)
     except OSError as error:
         error.filename = path if error.filename in (None, str(draft)) else error.filename
         raise

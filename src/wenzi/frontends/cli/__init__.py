@@ -2,6 +2,7 @@
 
 import gc
 import io
+import signal
 import sys
 from typing import Annotated
 
@@ -38,6 +39,9 @@ def _options(
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
+    for name in {"SIGTERM", "SIGHUP"}.intersection(dir(signal)):  # leave by an exception, so that drafts are removed
+        if signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
+            signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
     gc.set_threshold(100_000)  # commands make many objects and few cycles
     try:
         app(prog_name="wenzi")

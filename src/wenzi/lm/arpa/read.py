@@ -21,6 +21,7 @@ from wenzi.text.files import count_lines, read_blocks
 _HEADING = re.compile(rb"\\(data\\|end\\|\d+-grams:)[ \t]*(?=[\r\n]|\Z)")
 _SIZE = re.compile(rb"ngram\s*(\d+)\s*=\s*(\d+)")
 _UNLISTED = -100.0  # what KenLM gives <unk> when a file lacks it
+_ROUNDING = 1e-3  # that may leave a log probability above zero
 _FINE, _MALFORMED, _UNLISTED_WORD = range(3)
 _PLUS, _MINUS, _POINT, _ZERO, _E, _I = b"+-.0ei"
 
@@ -50,13 +51,20 @@ def read_arpa(path: Path) -> BackoffModel:
     sizes = {int(order): int(size) for order, size in _SIZE.findall(header)}
     if not listed or sorted(sizes) != list(range(1, len(sizes) + 1)) or not sizes:
         raise WenziError(f"{path}: not an ARPA or Wenzi language model; make one with `wenzi lm train`")
-    words = (row[1].decode() for row in map(bytes.split, listed.splitlines()) if len(row) > 1)
+    if foreign := re.search(rb"(?m)^[iq]ARPA", before):
+        raise WenziError(f"{path}: IRSTLM's {foreign[0].decode()}, not ARPA; convert it with `compile-lm --text=yes`")
+    capitals = b"<UNK>" in listed and b"<unk>" not in listed  # as the CMU toolkit writes it
+
+    def standard(text: bytes) -> bytes:
+        return text.replace(b"<UNK>", b"<unk>") if capitals else text
+
+    words = (row[1].decode() for row in map(bytes.split, standard(listed).splitlines()) if len(row) > 1)
     vocabulary = Vocabulary.of(words, CHARACTERS in before)
     table = vocabulary.table
 
     def parse(piece: _Piece) -> tuple[int, _Rows]:
         order = int(piece.section.partition(b"-")[0])
-        rows, fault, line = _parse(np.frombuffer(piece.text, np.uint8), table, order)
+        rows, fault, line = _parse(np.frombuffer(standard(piece.text), np.uint8), table, order)
         if fault or order not in sizes:
             cause = f"expected a log probability, {order} words and perhaps a back-off weight"
             cause = "holds a word that is not among the 1-grams" if fault == _UNLISTED_WORD else cause
@@ -73,7 +81,7 @@ def read_arpa(path: Path) -> BackoffModel:
         if len(rows.words) != sizes[order]:
             found = f"{len(rows.words):,} {order}-grams where its header says {sizes[order]:,}"
             raise WenziError(f"{path}: has {found}; copy or export it again")
-    return _assemble(vocabulary, joined, normalised=UNNORMALISED not in before)
+    return _assemble(path, vocabulary, joined, normalised=UNNORMALISED not in before)
 
 
 def _pieces(path: Path) -> Iterator[_Piece]:
@@ -95,7 +103,7 @@ def _pieces(path: Path) -> Iterator[_Piece]:
         raise WenziError(f"{path}: stops before \\end\\, so it is truncated; copy or export it again")
 
 
-def _assemble(vocabulary: Vocabulary, sections: list[_Rows], normalised: bool) -> BackoffModel:
+def _assemble(path: Path, vocabulary: Vocabulary, sections: list[_Rows], normalised: bool) -> BackoffModel:
     """N-grams that the file leaves out, but others rest on, get what backing off would give them."""
     levels = levels_of(len(vocabulary), [rows.words for rows in sections[1:]])
     logprobs, backoffs = list[Array](), list[Array]()
@@ -103,6 +111,9 @@ def _assemble(vocabulary: Vocabulary, sections: list[_Rows], normalised: bool) -
         backoff = np.zeros(len(level.words), np.float32)
         logprob = level.spread(backoffs[-1]) + logprobs[-1][level.suffixes] if n else backoff + _UNLISTED
         places = find_rows(levels, rows.words)
+        if len(repeated := np.flatnonzero(np.bincount(places)[places] > 1)):
+            ngram = " ".join(vocabulary.words[word] for word in rows.words[repeated[0]])
+            raise WenziError(f"{path}: lists {ngram!r} twice; mend the file or export it again")
         logprob[places], backoff[places] = rows.logprobs, rows.backoffs
         logprobs.append(logprob)
         backoffs.append(backoff)
@@ -123,7 +134,7 @@ def _parse(text: Array, table: Array, order: int) -> tuple[_Rows, int, int]:
         if end > first:
             logprob = _number(text, starts[first], stops[first])
             backoff = _number(text, starts[end - 1], stops[end - 1]) if end - first == order + 2 else 0.0
-            if not 1 <= end - first - order <= 2 or math.isnan(logprob + backoff):
+            if not 1 <= end - first - order <= 2 or not logprob < _ROUNDING or math.isnan(backoff):
                 return rows, _MALFORMED, line
             rows.logprobs[size], rows.backoffs[size] = logprob, backoff
             for column in range(order):
@@ -144,7 +155,9 @@ def _number(text: Array, start: int, stop: int) -> float:
     if end < stop and text[end] | 32 == _E:
         exponent, end = _decimal(text, end + 1, stop)
         value *= 10.0**exponent
-    return value if end == stop and abs(value) < 1e9 else math.nan
+    if end < stop or value > 1e9:
+        return math.nan
+    return IMPOSSIBLE if value < -1e9 else value
 
 
 @inline

@@ -46,10 +46,10 @@ def train(
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Work in parts, on a Dask cluster.")] = None,
 ) -> None:
     """Train a model on spaced text."""
-    from wenzi.lm import corpus, formats, training
+    from wenzi.lm import formats, training
 
-    formats.check_output(output, bits)
-    words = corpus.read_open(text_of([vocabulary], encoding), characters)[0].words if vocabulary else None
+    formats.check_output(output, bits, [*(text or []), held_out, vocabulary])
+    words = training.read_words(text_of([vocabulary], encoding), characters) if vocabulary else None
     settings = training.Settings(
         order=order,
         characters=characters,
@@ -97,7 +97,7 @@ def mix(
     """Merge a linear mixture of models, with weights that are given or fitted by EM."""
     from wenzi.lm import corpus, formats, mixing
 
-    formats.check_output(output, bits)
+    formats.check_output(output, bits, [held_out])
     chosen = listed("--weights", weights, float)
     if bool(chosen) == bool(held_out):
         raise WenziError("give either --weights, or --held-out text to fit them on")
@@ -112,7 +112,7 @@ def adapt(model: ModelFile, output: Output, text: Texts = None, bits: Bits = 32,
     """Adapt a model to the domain of some text."""
     from wenzi.lm import corpus, domain, formats
 
-    formats.check_output(output, bits)
+    formats.check_output(output, bits, text or [])
     general = formats.load_ngrams(model)
     adapted = domain.adapt(general, *corpus.read_open(text_of(text, encoding), general.vocabulary.characters))
     print(f"wenzi: the domain's weight is {adapted.weight:.2f}", file=sys.stderr)

@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import subprocess
 import sys
 
@@ -24,6 +25,27 @@ def wenzi(*arguments, stdin=b"", **environment):
     done.stdout = done.stdout.decode().replace("\r\n", "\n")
     done.stderr = [line for line in done.stderr.decode().splitlines() if "compiling" not in line]
     return done
+
+
+def press(session, keys):
+    """Type characters, and names in braces. The last view, with all commits joined."""
+    views = [session.press(name or key) for name, key in re.findall(r"\{([^}]+)\}|(.)", keys)]
+    return views[-1]._replace(commit="".join(view.commit for view in views))
+
+
+def texts(candidates):
+    return [candidate.text for candidate in candidates]
+
+
+def choose(session, keys, *words):
+    """Type, and turn pages to pick each word. Returns the last view."""
+    view = press(session, keys)
+    for word in words:
+        while word not in texts(view.candidates):
+            assert view.has_more, f"{word} is not offered"
+            view = session.press("Page_Down")
+        view = session.pick(texts(view.candidates).index(word))
+    return view
 
 
 def random_sentences(seed, sentences=200, words=12):

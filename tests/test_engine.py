@@ -41,7 +41,7 @@ def texts(engine, keys, n=5, context=""):
         ("mài dōngxi", "卖东西"),
         ("woqunar", "我去哪儿"),
         ("huar4", "画儿"),
-        ("ta shuo 'nihao' ba", "他说 '你好' 吧"),
+        ("ta shuo 'nihao' ba!", "他说 '你好' 吧!"),
         ("xieya", "血压"),
         ("shantianfang", "单田芳"),
         ("yinhang", "银行"),
@@ -51,7 +51,23 @@ def texts(engine, keys, n=5, context=""):
         ("manmandezou", "慢慢地走"),
         ("", ""),
         ("😀 \0\udc80中", "😀 \0\udc80中"),
-        ("qwrtp", "qwrtp"),
+        ("zhognguo", "中国"),
+        ("zhongguoremin", "中国人民"),
+        ("jintiantianqizhenhhao", "今天天气真好"),
+        ("jintiantiamqizhenhao", "今天天气真好"),
+        ("jintiantiaqnizhenhao", "今天天气真好"),
+        ("wosizongguoren", "我是中国人"),
+        ("nainai", "奶奶"),
+        ("zhrmghg", "中华人民共和国"),
+        ("zhongguor", "中国人"),
+        ("mafangnitryyixiazegefanfa", "麻烦你try一下这个方法"),
+        ("woyongGitHubxiedaima", "我用GitHub写代码"),
+        ("wodeiPhonehuaile", "我的iPhone坏了"),
+        ("NIHAO", "你好"),
+        ("hello", "hello"),
+        ("www.example.com", "www.example.com"),
+        ("qingfangwen https://nihao.cn/women?a=1", "请访问 https://nihao.cn/women?a=1"),
+        ("lihua@women.org", "lihua@women.org"),
     ],
 )
 def test_first_candidate(engine, keys, text):
@@ -60,7 +76,26 @@ def test_first_candidate(engine, keys, text):
 
 def test_every_split_reaches_the_first_page(engine):
     assert {"方案", "反感"} <= set(texts(engine, "fangan"))
+    assert "中国" in texts(engine, "zg")
     assert "西安" in texts(engine, "xian", 30)
+
+
+@pytest.mark.parametrize(
+    ("keys", "script", "text"),
+    [
+        ("toufa", "traditional", "頭髮"),
+        ("faxian", "traditional", "發現"),
+        ("tataitoufaxianyizhiniao", "traditional", "他抬頭發現一隻鳥"),
+        ("niuroumian", "taiwan", "牛肉麵"),
+        ("toufa\0\udc80?", "traditional", "頭髮\0\udc80?"),
+    ],
+)
+def test_traditional_forms_follow_their_words(keys, script, text):
+    assert wenzi.Engine(script=script).convert(keys)[0].text.replace("擡", "抬") == text
+
+
+def test_context_in_traditional_script():
+    assert texts(wenzi.Engine(script="traditional"), "shu", context="我買了一本")[0] == "書"
 
 
 def test_context_chooses_between_homophones(engine):

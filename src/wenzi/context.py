@@ -10,12 +10,13 @@ from wenzi.lm.trie import MISSING
 from wenzi.lm.vocabulary import EOS, UNK
 from wenzi.text.clauses import STAND_INS, cut_clauses
 
-_WINDOW = 32  # characters of context that are looked at
 _LONGEST_WORD = 8
 
 
 class Histories:
     """Makes the rows from which a search begins."""
+
+    WINDOW = 32  # characters of context that are looked at
 
     def __init__(self, model: Stored) -> None:
         self._vocabulary = model.vocabulary
@@ -34,7 +35,7 @@ class Histories:
 
     def _last_words(self, context: str) -> list[int]:
         """The end of the last clause, cut from the right into the longest words that the model knows."""
-        clause = cut_clauses(context[-_WINDOW:].rstrip(" ")).rpartition("\n")[2]
+        clause = cut_clauses(context[-self.WINDOW :].rstrip(" ")).rpartition("\n")[2]
         numbers, words = self._vocabulary.numbers, list[int]()
         while clause and len(words) < self._size:
             endings = (clause[-size:] for size in range(_LONGEST_WORD, 1, -1))

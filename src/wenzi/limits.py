@@ -5,6 +5,12 @@ from wenzi.errors import WenziError
 LANGUAGES = ("zh",)
 MAX_KEYS = 100_000
 MAX_CANDIDATES = 1000
+MAX_COMPOSITION = 1000  # keys in a session that are not yet picked for
+MAX_USER_WORDS = 1_000_000
+MAX_WORD_LENGTH = 64
+LAYOUTS = ("pinyin", "xiaohe", "ziranma", "microsoft", "sogou", "zhuyin")
+SCRIPTS = ("simplified", "traditional", "taiwan", "hong-kong")
+WORD_LISTS = ("tsv", "csv", "rime", "fcitx5")
 MAX_ORDER = 16
 SMOOTHERS = (
     "maximum-likelihood",

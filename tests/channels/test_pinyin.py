@@ -1,23 +1,30 @@
+import numpy as np
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
 from wenzi.channels.pinyin import PinyinChannel
+from wenzi.channels.pinyin.accents import usual_styles
+from wenzi.channels.pinyin.layouts import Layout
 
 SYLLABLES = ["a", "an", "ang", "fan", "fang", "gan", "ga", "na", "nan", "xi", "xia", "xian", "lve", "ju", "ni", "hao"]
 SOUNDS = [*SYLLABLES, "</s>", "<number>", "<latin>"]
-CHANNEL = PinyinChannel({name: number for number, name in enumerate(SOUNDS)})
+CHANNEL = PinyinChannel(
+    {name: number for number, name in enumerate(SOUNDS)}, np.full(len(SOUNDS), 0.05), Layout("pinyin"), usual_styles()
+)
 
 
-def splits(typed):
+def splits(typed, corrections=False):
     """Every path through the arcs, without the closing one, as {syllables with any tones: cost}."""
-    keys = CHANNEL.read(typed)
-    arcs, _ = CHANNEL.arcs([keys])
+    arcs, _ = CHANNEL.arcs([CHANNEL.read(typed)])
     paths = {0: {(): 0.0}}
-    for start, end, sound, tone, cost in arcs.tolist():
-        for path, before in paths[start].items():
-            paths.setdefault(end, {})[*path, SOUNDS[sound] + str(tone or "")] = before + cost
-    return {" ".join(path): cost for path, cost in paths[len(keys.typed)].items()}
+    for start, end, _, sound, tone, exact, cost, *_ in arcs.tolist():
+        for path, before in (
+            paths.get(start, {}).items() if corrections or (exact and SOUNDS[sound] != "<latin>") else ()
+        ):
+            known, longer = paths.setdefault(end, {}), (*path, SOUNDS[sound] + str(tone or ""))
+            known[longer] = min(before + cost, known.get(longer, np.inf))
+    return {" ".join(path): cost for path, cost in paths.get(arcs["end"][-1] - 1, {}).items()}
 
 
 def brute_force(letters):
@@ -33,8 +40,8 @@ def test_every_split_and_no_other(syllables):
 
 
 def test_a_stray_vowel_costs_unless_it_is_set_off():
-    assert splits("fangan") == {"fan gan": 0, "fang an": 1}
-    assert splits("fang'an") == splits("fang an") == splits("fang ’ an") == {"fang an": 0}
+    assert splits("fangan") == pytest.approx({"fan gan": 0, "fang an": 1}, abs=0.02)
+    assert splits("fang'an") == splits("fang an") == splits("fang ’ an") == pytest.approx({"fang an": 0}, abs=0.02)
 
 
 @pytest.mark.parametrize(
@@ -67,9 +74,26 @@ def test_spellings(typed, sounds):
     assert list(splits(typed)) == [sounds]
 
 
-def test_letters_stay_latin_only_where_no_split_is_complete():
-    assert "ni hao <latin>" in splits("nihaoq")
-    assert not any("<latin>" in path for path in splits("nihao"))
+@pytest.mark.parametrize(
+    ("typed", "probability"),
+    [
+        ("nihai", 0.001 / 4),  # i is one of o's four neighbours
+        ("nihoa", 0.0005),
+        ("nhiao", 0.0005),  # across the syllables
+        ("niiao", None),  # i is not beside h, and two slips are too many
+        ("niihao", 0.0005),
+        ("niho", 0.0005),
+        ("lihao", 0.001),
+        ("niha", 0.02 / 2),
+    ],
+)
+def test_a_slip_costs_its_probability_in_a_careful_style(typed, probability):
+    CHANNEL.expect(usual_styles().of({"only": {}}, usual_styles()))
+    try:
+        cost = splits(typed, corrections=True).get("ni hao")
+    finally:
+        CHANNEL.expect(usual_styles())
+    assert cost is None or cost > 6 if probability is None else cost == pytest.approx(-np.log10(probability), abs=0.02)
 
 
 @example("ok" + " " * 50 + "nihao")
@@ -79,4 +103,8 @@ def test_letters_stay_latin_only_where_no_split_is_complete():
     | st.text(max_size=8)
 )
 def test_any_input_has_a_path(typed):
-    assert splits(typed)
+    arcs, reached = CHANNEL.arcs([CHANNEL.read(typed)])[0], {0}
+    for arc in arcs:
+        assert arc["start"] in reached
+        reached.add(arc["end"])
+    assert reached == set(range(len(reached))) and arcs["keys"][-1] == len(CHANNEL.read(typed).typed)

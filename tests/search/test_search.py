@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 from helpers import Table, bigram_model, counted, packed, pruned, random_sentences
 
-from wenzi.compiled import kernel
-from wenzi.decoder import Batch, decode
-from wenzi.lexicon.match import ARC, match
+from wenzi.decoder import Batch, decode, new_search, no_spans
+from wenzi.lexicon.dictionary import Dictionary, NewWord
+from wenzi.lexicon.match import ARC
 from wenzi.lexicon.table import Entry, Lexicon, tabulate
-from wenzi.lm.vocabulary import EOS
-from wenzi.search.astar import best_paths
-from wenzi.search.viterbi import Beam, begin, extend, new_trellis
+from wenzi.lm.vocabulary import EOS, UNK
+from wenzi.search.astar import Wanted
+from wenzi.search.viterbi import Beam
 
 EXHAUSTIVE = Beam(400, math.inf)
 
@@ -20,18 +20,19 @@ class Problem:
     """A model, entries, and arcs as (start, end, sound, cost)."""
 
     def __init__(self, model, entries, arcs):
-        self.table, self.trie = Table(model), packed(model).stored.trie
+        self.table, stored = Table(model), packed(model).stored
         self.entries, self.arcs = entries, sorted(arcs, key=lambda arc: arc[1])
-        self.lexicon = Lexicon.of(tabulate(entries))
+        self.trie, self.lexicon = stored.trie, Lexicon.of(tabulate(entries))
+        self.dictionary, self.spans = Dictionary(self.lexicon, stored), no_spans()
 
-    def arc_array(self):
-        return np.array([(a, b, self.lexicon.alphabet.index(s), 0, cost) for a, b, s, cost in self.arcs], ARC)
-
-    def search(self, n, beam=EXHAUSTIVE):
-        batch = Batch(self.arc_array(), np.array([0, len(self.arcs)]), np.array([[[EOS]]]))
-        paths, steps = decode(self.trie, self.lexicon.readings, self.lexicon.entries, batch, beam, n)
-        bounds, starts = self.lexicon.entries.text_bounds, [0, *(stop for _, _, stop in paths)]
-        spellings = [self.lexicon.text[bounds[entry] : bounds[entry + 1]] for _, _, entry in steps]
+    def search(self, n, beam=EXHAUSTIVE, margin=math.inf, search=None, known=0):
+        sound = self.lexicon.alphabet.index
+        arcs = np.array([(a, b, b, sound(s), 0, True, cost, 0, 0, 0) for a, b, s, cost in self.arcs], ARC)
+        batch = Batch(arcs, np.array([0, len(arcs)]), np.array([[[EOS]]]), np.array([math.inf]))
+        spans, search = self.spans if search else no_spans(), search or new_search(self.trie, 10, beam)
+        paths, steps, spans = decode(self.trie, self.dictionary.words, batch, search, spans, known, Wanted(n, margin))
+        self.spans = spans if beam is None else self.spans
+        spellings, starts = [self.dictionary.text(entry) for _, _, entry in steps], [0, *(path[2] for path in paths)]
         return [("".join(spellings[start:stop]), cost) for start, (_, cost, stop) in zip(starts, paths, strict=False)]
 
     def brute_force(self):
@@ -129,27 +130,30 @@ def test_a_lattice_with_no_path_gives_none():
     assert problem.search(5) == []
 
 
-@kernel
-def opened(trie, beam):
-    trellis = new_trellis(trie, 10, beam)
-    begin(trie, trellis, np.full((1, 1), EOS))
-    return trellis
+@pytest.mark.parametrize("seed", range(30))
+def test_a_margin_keeps_just_the_paths_within_it(seed):
+    problem = random_problem(seed)
+    costs = sorted(problem.brute_force().values())
+    expected = [cost for cost in costs if cost < costs[0] + 1.03]
+    assert [cost for _, cost in problem.search(1000, margin=1.03)] == pytest.approx(expected, abs=1e-5)
 
 
-@kernel
-def press(trie, readings, entries, arcs, trellis):
-    """Fill only the last position."""
-    lattice, end = match(readings, entries, arcs), arcs[-1].end
-    extend(trie, lattice, trellis, end)
-    return [cost for cost, _ in best_paths(trie, lattice, trellis, end, 5, [(0, 0, 0)])]
+@pytest.mark.parametrize("seed", range(30))
+def test_added_words_are_searched_like_stored_ones(seed):
+    problem, generator = random_problem(seed), random.Random(seed)
+    for text in "pqr":
+        reading = tuple(generator.choices("abc", k=generator.randint(1, 2)))
+        for mass in (0.5, 0.01):  # the second takes the place of the first
+            problem.dictionary = problem.dictionary.plus([NewWord(text, " ".join(reading), mass, 0.0)])
+        problem.entries.append(Entry(reading, UNK, problem.table.logprobs["<unk>",] + 2, text))
+    assert dict(problem.search(10**5)) == pytest.approx(problem.brute_force(), abs=1e-5)
 
 
 @pytest.mark.parametrize("seed", range(20))
 def test_typing_and_deleting_one_key_at_a_time_equals_searching_afresh(seed):
     problem, generator, beam = random_problem(seed), random.Random(seed), Beam(4, 2.0)
-    trellis, typed = opened(problem.trie, beam), ""
+    search, typed = new_search(problem.trie, 10, beam), ""
     for _ in range(30):
         typed = typed[: generator.choice([8, 8, generator.randrange(8)])] + generator.choice("abc")
         problem.arcs = [(start, start + 1, key, 0.0) for start, key in enumerate(typed)]
-        costs = press(problem.trie, problem.lexicon.readings, problem.lexicon.entries, problem.arc_array(), trellis)
-        assert costs == [cost for _, cost in problem.search(5, beam)]
+        assert problem.search(5, None, search=search, known=len(typed) - 1) == problem.search(5, beam)

@@ -1,57 +1,138 @@
-"""Turns a graph of sounds into a lattice of words, by walking the lexicon along every path at once."""
+"""Turns a graph of sounds into a lattice of words, a position at a time, by walking the lexicon along every path.
+
+What was typed exactly is always followed. A correction is followed only while the words that it may lead to look likely
+beside the best at the same position.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array, inline, routine, widen
-from wenzi.lexicon.table import TONED_SOUNDS, Readings, child
-from wenzi.search.lattice import SPAN, Entries, Lattice
+from wenzi.compiled import Array, Record, inline, widen
+from wenzi.lexicon.table import TONED_SOUNDS, Readings
+from wenzi.lexicon.words import ENTRIES, Words, added_at, follow, stored_at
+from wenzi.lm.words import ABSENT
+from wenzi.search.lattice import Lattice
+from wenzi.search.viterbi import Trellis, make_room
 
-# What a channel makes of its input: one sound that may cover start:end. The tone is 1 to 4, or 0 for any.
-ARC = np.dtype([("start", "i8"), ("end", "i8"), ("sound", "i8"), ("tone", "i8"), ("cost", "f8")])
+# What a channel makes of its input: one sound that may lead from one position to another.
+ARC = np.dtype(
+    [
+        ("start", "i4"),
+        ("end", "i4"),
+        ("keys", "i4"),  # how many lie before the end
+        ("sound", "i2"),
+        ("tone", "i1"),  # 1 to 4, or 0 for any
+        ("exact", "?"),  # whether it needs no correction
+        ("cost", "f4"),
+        # By the channel's rough estimate:
+        ("past", "f4"),  # the cost of the best path to the end
+        ("detour", "f4"),  # how much more the best one through this arc costs
+        ("slack", "f4"),  # how much more the best whole path through the end costs than the best of all
+    ]
+)
+# The beginning of a reading. `typed` and `detour` are sums over its arcs, and `tones` are as in `Entry`.
+WALK = np.dtype(
+    [("cost", "f4"), ("typed", "f4"), ("detour", "f4")]
+    + [(name, "i4") for name in ("node", "start", "depth", "tones")]
+    + [("exact", "?"), ("safe", "?")],
+    align=True,
+)
 WRONG_TONE_COST = 3.0
+MOST_REGRET = 4.0  # no path is followed whose detours and slack come to this
+KEPT_POSITIONS = 128  # no arc reaches further back
+_SAFE_REGRET = 2.0
+_SAFE_BONUS = 100.0  # sorts before all others
+_MOST_INEXACT_CLAIM = 1.5
 
 
-class _Walk(NamedTuple):
-    """The beginning of a reading, found from `start` up to some position."""
+class Walks(NamedTuple):
+    """A row for each of the last positions, cheapest first. A walk's cost is that of a path with its likeliest end."""
 
-    node: int
-    start: int
-    cost: float
-    depth: int
-    tones: int  # as in `Entry`
+    rows: Array
+    sizes: Array
 
 
-@routine
-def match(readings: Readings, entries: Entries, arcs: Array) -> Lattice:
-    """Every entry whose reading is a path of `arcs`, which are sorted by their end."""
-    end = arcs[-1].end
-    walks, walk_bounds = [_Walk(0, 0, 0.0, 0, 0)], np.zeros(end + 2, np.int64)
-    spans, span_bounds = [(0, 0, 0, 0.0)][:0], np.zeros(end + 2, np.int64)
-    walk_bounds[1], taken = 1, 0
-    for position in range(1, end + 1):
-        walks.append(_Walk(0, position, 0.0, 0, 0))
-        while taken < len(arcs) and arcs[taken].end == position:
-            arc = arcs[taken]
-            taken += 1
-            for index in range(walk_bounds[arc.start], walk_bounds[arc.start + 1]):
-                walk = walks[index]
-                node = child(readings, walk.node, arc.sound)
-                if node:
-                    tone = 1 << 4 * walk.depth + arc.tone - 1 if arc.tone and walk.depth < TONED_SOUNDS else 0
-                    walks.append(_Walk(node, walk.start, walk.cost + arc.cost, walk.depth + 1, walk.tones | tone))
-                    first, last = widen(readings.entry_bounds[node]), widen(readings.entry_bounds[node + 1])
-                    while first < last:
-                        stop, wrong = _alike_in_tone(readings, first, last, walk.tones | tone)
-                        spans.append((walk.start, first, stop, walk.cost + arc.cost + WRONG_TONE_COST * wrong))
-                        first = stop
-        walk_bounds[position + 1], span_bounds[position + 1] = len(walks), len(spans)
-    table = np.empty(len(spans), SPAN)
-    for index in range(len(spans)):
-        span = table[index]
-        span.start, span.first, span.stop, span.cost = spans[index]
-    return Lattice(entries, table, span_bounds)
+def new_walks(positions: int, size: int) -> Walks:
+    rows = min(positions, KEPT_POSITIONS)
+    return Walks(np.empty((rows, size), WALK), np.zeros(rows, np.int64))
+
+
+@inline
+def width_at(arc: Record, width: float) -> float:
+    """The beam is narrower at a position that the best paths pass by."""
+    return max(width - arc.slack, width / 8)
+
+
+@inline
+def walk_on(words: Words, arcs: Array, walks: Walks, trellis: Trellis, width: float) -> int:
+    """Follow some arcs that all end at one position. Returns how many spans that may give."""
+    row, size, least = walks.rows[arcs[0].end % KEPT_POSITIONS], 0, np.inf
+    for arc in arcs:
+        before = walks.rows[arc.start % KEPT_POSITIONS]
+        for number in range(-int(trellis.sizes[arc.start] > 0), walks.sizes[arc.start % KEPT_POSITIONS]):
+            node, start, depth, tones = 0, widen(arc.start), 0, 0
+            typed, detour, exact = arc.cost, arc.detour, arc.exact
+            if number >= 0:
+                walk = before[number]
+                node, start, depth, tones = widen(walk.node), widen(walk.start), widen(walk.depth), widen(walk.tones)
+                typed, detour, exact = typed + walk.typed, detour + walk.detour, exact and walk.exact
+            # The best way into a position is safe too, so that some path always reaches the end.
+            safe = (exact and detour + arc.slack < _SAFE_REGRET) or (depth == 0 and detour == 0)
+            node = follow(words, node, widen(arc.sound)) if safe or detour + arc.slack < MOST_REGRET else 0
+            if node == 0:
+                continue
+            cost = trellis.hypotheses[start, 0].cost + typed + words.onward[node]
+            least = min(least, cost)
+            if not safe and cost > least + width:
+                continue
+            cost -= _SAFE_BONUS * safe
+            if size < len(row) or cost < row[size - 1].cost:
+                size = min(size + 1, len(row))
+                kept = make_room(row, size - 1, cost)
+                kept.node, kept.start, kept.depth, kept.typed, kept.detour = node, start, depth + 1, typed, detour
+                kept.tones = tones | (1 << 4 * depth + arc.tone - 1 if arc.tone and depth < TONED_SOUNDS else 0)
+                kept.exact, kept.safe = exact, safe
+    while size and row[size - 1].cost > least + width:
+        size -= 1
+    walks.sizes[arcs[0].end % KEPT_POSITIONS], spans = size, 0
+    for walk in row[:size]:
+        first, stop = stored_at(words, widen(walk.node))
+        spans += stop - first if walk.tones else 1
+        entry = added_at(words, widen(walk.node), ENTRIES)
+        while entry != ABSENT:
+            spans, entry = spans + 1, widen(words.added.earlier[entry - len(words.readings.tones)])
+    return spans
+
+
+@inline
+def add_spans(words: Words, walks: Walks, lattice: Lattice, trellis: Trellis, position: int, last: bool) -> None:
+    """The entries that the walks to a position have reached. `last` is whether no key follows it."""
+    row, least = walks.rows[position % KEPT_POSITIONS, : walks.sizes[position % KEPT_POSITIONS]], np.inf
+    for walk in row:
+        least = min(least, trellis.hypotheses[walk.start, 0].cost + walk.typed + words.here[walk.node])
+    size, stored = lattice.bounds[position], len(words.readings.tones)
+    for walk in row:
+        cost = trellis.hypotheses[walk.start, 0].cost + walk.typed + words.here[walk.node]
+        if walk.safe or cost < least + trellis.widths[position]:
+            first, stop = stored_at(words, widen(walk.node))
+            while first < stop:
+                end, wrong = _alike_in_tone(words.readings, first, stop, widen(walk.tones))
+                size, first = _add(lattice, size, walk, first, end, WRONG_TONE_COST * wrong), end
+            entry = added_at(words, widen(walk.node), ENTRIES)
+            while entry != ABSENT:
+                claim = words.added.claims[entry - stored] if last and walk.start == 0 else 0.0
+                claim = claim if walk.exact else min(claim, _MOST_INEXACT_CLAIM)
+                size = _add(lattice, size, walk, entry, entry + 1, -claim)
+                entry = widen(words.added.earlier[entry - stored])
+    lattice.bounds[position + 1] = size
+
+
+@inline
+def _add(lattice: Lattice, size: int, walk: Record, first: int, stop: int, cost: float) -> int:
+    span = lattice.spans[size]
+    span.start, span.first, span.stop, span.cost, span.exact = walk.start, first, stop, walk.typed + cost, walk.exact
+    return size + 1
 
 
 @inline

@@ -10,9 +10,9 @@ import numpy as np
 from wenzi.errors import WenziError, needing
 from wenzi.lm.batch import score_tokens
 from wenzi.lm.corpus import Text, read_known, select
-from wenzi.lm.ngrams import IMPOSSIBLE
 from wenzi.lm.pack import pack
 from wenzi.lm.training import Settings, counted, estimate, read
+from wenzi.lm.trie import IMPOSSIBLE
 from wenzi.lm.vocabulary import BOS, EOS, UNK
 from wenzi.text.files import replacing
 

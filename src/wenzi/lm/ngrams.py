@@ -11,11 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from wenzi.compiled import Array, is_less, kernel
-from wenzi.lm.trie import MISSING
+from wenzi.lm.trie import IMPOSSIBLE, MISSING
 from wenzi.lm.vocabulary import Vocabulary
 from wenzi.parallel import in_threads, slices
 
-IMPOSSIBLE = -99.0  # log10 of zero, as ARPA files write it
 _TOGETHER = 64
 
 

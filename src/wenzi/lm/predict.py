@@ -3,9 +3,8 @@
 import numpy as np
 
 from wenzi.compiled import Array, kernel
-from wenzi.lm.ngrams import IMPOSSIBLE
 from wenzi.lm.sentence import follow
-from wenzi.lm.trie import MISSING, Trie, backoff_of, first_continuation, logprob_of, word_of
+from wenzi.lm.trie import IMPOSSIBLE, MISSING, Trie, backoff_of, first_continuation, logprob_of, word_of
 from wenzi.lm.vocabulary import BOS, EOS, UNK
 
 

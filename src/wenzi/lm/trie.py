@@ -14,6 +14,7 @@ from wenzi.compiled import Array, Record, inline, is_less, prefetch, widen
 EXACT = 32
 BLOCK = 64
 MISSING = -1
+IMPOSSIBLE = -99.0  # log10 of zero, as ARPA files write it
 LAYOUT = np.dtype(
     [
         ("size", "<i8"),  # how many n-grams

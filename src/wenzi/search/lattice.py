@@ -1,7 +1,7 @@
 """The lattice: which words may cover which stretches of the input, and at what cost.
 
-A cost is minus a log10 probability. Positions run from 0 to the input's length. Words that sound alike share one
-span, which points at a slice of a table of entries, so a lattice is small however many homophones it holds.
+A cost is minus a log10 probability. Positions are numbered in order, from 0 at the start. Words that sound alike share
+one span, which points at a slice of a table of entries, so a lattice is small however many homophones it holds.
 """
 
 from typing import NamedTuple
@@ -10,7 +10,7 @@ import numpy as np
 
 from wenzi.compiled import Array, inline, widen
 
-SPAN = np.dtype([("start", "i8"), ("first", "i8"), ("stop", "i8"), ("cost", "f8")])
+SPAN = np.dtype([("start", "i8"), ("first", "i8"), ("stop", "i8"), ("cost", "f4"), ("exact", "?")], align=True)
 
 
 class Entries(NamedTuple):
@@ -24,13 +24,9 @@ class Entries(NamedTuple):
 
 class Lattice(NamedTuple):
     entries: Entries
-    spans: Array  # each a SPAN that offers entries first:stop; the likelier should come later
+    spans: Array  # each a SPAN that offers entries first:stop; the likelier should come first
     bounds: Array  # the spans that end at position p are bounds[p]:bounds[p + 1]
-
-
-@inline
-def length(lattice: Lattice) -> int:
-    return len(lattice.bounds) - 2
+    keys: Array  # how much of the input lies before each position
 
 
 @inline

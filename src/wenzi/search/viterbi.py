@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array, Record, inline, routine
+from wenzi.compiled import Array, Record, inline
 from wenzi.lm.query import advance, advance_by, seek_bigrams, state_key, state_size, total_backoff
 from wenzi.lm.trie import MISSING, SEARCH, Trie, logprob_of, word_of
 from wenzi.search.lattice import Entries, Lattice, seek_entry, word_at
@@ -27,6 +27,10 @@ HYPOTHESIS = np.dtype(
 # A hypothesis, and its cost once it has backed off to unigrams.
 FALLBACK = np.dtype([("cost", "f8"), ("rank", "i8")])
 _LONGEST_RUN = 256
+_HOPE, _CORRECTION_HOPE = (
+    0.65,
+    0.15,
+)  # how much context may be expected to take off a word's cost, in widths of the beam
 
 
 class Beam(NamedTuple):
@@ -37,13 +41,13 @@ class Beam(NamedTuple):
 
 
 class Trellis(NamedTuple):
-    """The first four hold a row for each position."""
+    """The first five hold a row for each position."""
 
     sizes: Array  # how many hypotheses
     hypotheses: Array  # cheapest first
     states: Array
     fallbacks: Array  # cheapest first
-    width: float
+    widths: Array  # of the beam
     spare_states: Array  # scratch
     passed: Array  # scratch
     searches: Array  # scratch
@@ -55,17 +59,16 @@ class _Run(NamedTuple):
     span: int
     first: int
     stop: int
-    cheapest: float  # of their costs
+    cheapest: float  # that any of them can be hoped to cost
 
 
-@routine
 def new_trellis(trie: Trie, positions: int, beam: Beam) -> Trellis:
     return Trellis(
         np.zeros(positions, np.int64),
         np.empty((positions, beam.size), HYPOTHESIS),
         np.empty((positions, beam.size, state_size(trie)), np.int64),
         np.empty((positions, beam.size), FALLBACK),
-        beam.width,
+        np.empty(positions),
         np.empty((2, state_size(trie)), np.int64),
         np.empty(_LONGEST_RUN, np.int64),
         np.empty(beam.size, SEARCH),
@@ -91,15 +94,16 @@ def begin(trie: Trie, trellis: Trellis, histories: Array) -> None:
 def extend(trie: Trie, lattice: Lattice, trellis: Trellis, position: int) -> None:
     """Fill `position` from the spans that end there."""
     trellis.sizes[position] = 0
-    for span in range(lattice.bounds[position + 1] - 1, lattice.bounds[position] - 1, -1):
+    for span in range(lattice.bounds[position], lattice.bounds[position + 1]):
         first, stop = lattice.spans[span].first, lattice.spans[span].stop
+        hope = trellis.widths[0] * (_HOPE if lattice.spans[span].exact else _CORRECTION_HOPE)
         while first < stop:
-            end, cheapest = _run(lattice.entries, first, min(stop, first + _LONGEST_RUN))
+            end, cheapest = _run(trie, lattice.entries, first, min(stop, first + _LONGEST_RUN), hope)
             _cross(trie, lattice, trellis, position, _Run(span, first, end, cheapest))
             first = seek_entry(lattice.entries, end, stop, word_at(lattice.entries, end - 1) + 1)
     for rank in range(trellis.sizes[position]):
         step = trellis.hypotheses[position, rank]
-        if step.cost > trellis.hypotheses[position, 0].cost + trellis.width:
+        if step.cost > trellis.hypotheses[position, 0].cost + trellis.widths[position]:
             trellis.sizes[position] = rank
             break
         before = trellis.states[lattice.spans[step.span].start, step.back]
@@ -108,10 +112,11 @@ def extend(trie: Trie, lattice: Lattice, trellis: Trellis, position: int) -> Non
 
 
 @inline
-def _run(entries: Entries, first: int, stop: int) -> tuple[int, float]:
-    end, cheapest = first + 1, entries.costs[first]
-    while end < stop and entries.words[end] == entries.words[end - 1] + 1:
-        end, cheapest = end + 1, min(cheapest, entries.costs[end])
+def _run(trie: Trie, entries: Entries, first: int, stop: int, hope: float) -> tuple[int, float]:
+    end, cheapest = first, np.inf
+    while end == first or (end < stop and entries.words[end] == entries.words[end - 1] + 1):
+        word_cost = max(-logprob_of(trie, 0, word_at(entries, end)) - hope, 0.0)
+        end, cheapest = end + 1, min(cheapest, entries.costs[end] + word_cost)
     return end, cheapest
 
 
@@ -167,7 +172,7 @@ def _step(trie: Trie, lattice: Lattice, trellis: Trellis, position: int, step: t
 @inline
 def _limit(trellis: Trellis, position: int) -> float:
     row, size = trellis.hypotheses[position], trellis.sizes[position]
-    limit = row[0].cost + trellis.width if size else np.inf
+    limit = row[0].cost + trellis.widths[position] if size else np.inf
     return min(limit, row[size - 1].cost) if size == len(row) else limit
 
 
@@ -185,7 +190,7 @@ def _offer(trellis: Trellis, position: int, cost: float, key: int, step: tuple[i
         trellis.sizes[position] = rank + 1
     elif row[rank].cost <= cost:
         return
-    kept = _make_room(row, rank, cost)
+    kept = make_room(row, rank, cost)
     kept.key = key
     kept.span, kept.entry, kept.back, kept.bigram = step
 
@@ -193,11 +198,11 @@ def _offer(trellis: Trellis, position: int, cost: float, key: int, step: tuple[i
 @inline
 def _add_fallback(trie: Trie, trellis: Trellis, position: int, rank: int) -> None:
     cost = trellis.hypotheses[position, rank].cost - total_backoff(trie, trellis.states[position, rank])
-    _make_room(trellis.fallbacks[position], rank, cost).rank = rank
+    make_room(trellis.fallbacks[position], rank, cost).rank = rank
 
 
 @inline
-def _make_room(row: Array, free: int, cost: float) -> Record:
+def make_room(row: Array, free: int, cost: float) -> Record:
     """Move a free place up a row that is sorted by cost, to where `cost` belongs."""
     while free and row[free - 1].cost > cost:
         row[free] = row[free - 1]

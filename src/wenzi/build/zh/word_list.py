@@ -8,7 +8,7 @@ from pathlib import Path
 from wenzi.build.zh.readings import Weights
 from wenzi.build.zh.references import LONGEST_WORD, Reading, is_word, parse_reading
 from wenzi.errors import WenziError
-from wenzi.text.files import read_lines
+from wenzi.text.tables import read_table
 
 
 def read_word_lists(paths: Iterable[Path], syllables: set[str]) -> dict[str, Weights]:
@@ -20,22 +20,18 @@ def read_word_lists(paths: Iterable[Path], syllables: set[str]) -> dict[str, Wei
 
 
 def _rows(path: Path, syllables: set[str]) -> Iterator[tuple[str, Reading, float]]:
-    lines = [line.strip() for line in read_lines(path, ["gb18030"])]
-    first = next((line for line in lines if line and not line.startswith("#")), "")
-    body = lines.index("...") + 1 if first == "---" and "..." in lines else 0
-    for number, line in enumerate(lines[body:], body + 1):
-        if line and not line.startswith("#"):
-            try:
-                yield _parse(line, syllables)
-            except ValueError:
-                raise WenziError(
-                    f"{path}, line {number}: expected 1 to {LONGEST_WORD} Han characters, a tab, a pinyin syllable"
-                    " for each, and perhaps a tab and a count; fix or remove the line"
-                ) from None
+    for number, fields in read_table(path).rows:
+        try:
+            yield _parse(list(filter(None, fields)), syllables)
+        except ValueError:
+            raise WenziError(
+                f"{path}, line {number}: expected 1 to {LONGEST_WORD} Han characters, a tab, a pinyin syllable"
+                " for each, and perhaps a tab and a count; fix or remove the line"
+            ) from None
 
 
-def _parse(line: str, syllables: set[str]) -> tuple[str, Reading, float]:
-    word, spelling, *rest = map(str.strip, line.split("\t"))
+def _parse(fields: list[str], syllables: set[str]) -> tuple[str, Reading, float]:
+    word, spelling, *rest = fields
     reading, [count] = parse_reading(spelling.replace("'", " ").split()), map(float, rest or ["1"])
     spelled = len(reading) == len(word) and all(syllable.letters in syllables for syllable in reading)
     if not (is_word(word) and spelled and 0 <= count < math.inf):

@@ -9,13 +9,17 @@ from typing import Annotated
 import typer
 
 from wenzi.errors import WenziError
-from wenzi.frontends.cli import lm
+from wenzi.frontends.cli import dictionary, lm
 from wenzi.frontends.cli.build import build
 from wenzi.frontends.cli.convert import convert
 from wenzi.frontends.cli.evaluate import evaluate
+from wenzi.frontends.cli.typing import fit, type_here
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(convert)
+app.command("type")(type_here)
+app.add_typer(dictionary.app, name="dict")
+app.command()(fit)
 app.command("eval")(evaluate)
 app.command()(build)
 app.add_typer(lm.app, name="lm")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wenzi.errors import WenziError
-from wenzi.frontends.cli.options import AsJson, Lang, ModelFolder
+from wenzi.frontends.cli.options import AsJson, Lang, Layout, ModelFolder, Script
 from wenzi.limits import MAX_CANDIDATES, check_keys
 
 if TYPE_CHECKING:
@@ -19,16 +19,21 @@ def convert(
     keys: Annotated[list[str] | None, typer.Argument(help="Pinyin. Each argument gives one line.")] = None,
     lang: Lang = "zh",
     n: Annotated[int, typer.Option("-n", min=1, max=MAX_CANDIDATES, help="Candidates a line, between tabs.")] = 1,
+    layout: Layout = None,
+    script: Script = None,
     model: ModelFolder = None,
     as_json: AsJson = False,
 ) -> None:
     """Convert pinyin to Chinese.
 
     Without KEYS, converts each line of standard input. A tab and the text that came before may follow a line's keys.
+    It uses your words and settings, and never learns.
     """
     from wenzi import Engine
+    from wenzi.user.store import user_folder
 
-    engine, show = Engine(lang, model), _json if as_json else _plain
+    engine = Engine(lang, model, user_dir=user_folder(), layout=layout, script=script)
+    show = _json if as_json else _plain
     for lines in [[(typed, "") for typed in keys]] if keys else _from_stdin():
         ranked = zip(lines, engine.rank_many(lines, n), strict=True)
         sys.stdout.write("".join([show(typed, candidates) + "\n" for (typed, _), candidates in ranked]))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wenzi.frontends.cli.options import AsJson, Lang, ModelFolder
+from wenzi.frontends.cli.options import AsJson, Lang, Layout, ModelFolder, Script
 from wenzi.limits import MAX_CANDIDATES
 
 if TYPE_CHECKING:
@@ -18,6 +18,9 @@ def evaluate(
     lang: Lang = "zh",
     n: Annotated[int, typer.Option("-n", min=1, max=MAX_CANDIDATES, help="Candidates that the oracle sees.")] = 10,
     context: Annotated[bool, typer.Option("--context", help="Give the engine the third column as context.")] = False,
+    layout: Layout = None,
+    script: Script = None,
+    mine: Annotated[bool, typer.Option("--mine", help="Use your words and settings, as `convert` does.")] = False,
     model: ModelFolder = None,
     as_json: AsJson = False,
 ) -> None:
@@ -25,8 +28,10 @@ def evaluate(
     from wenzi import Engine
     from wenzi.evaluate.rates import judge, summarise
     from wenzi.evaluate.sets import read_set
+    from wenzi.user.store import user_folder
 
-    loaded, engine, outcomes = [read_set(path) for path in sets], Engine(lang, model), []
+    loaded, outcomes = [read_set(path) for path in sets], []
+    engine = Engine(lang, model, user_dir=user_folder() if mine else None, layout=layout, script=script)
     for items in loaded:
         ranked = engine.rank_many([(item.keys, item.context if context else "") for item in items], n)
         texts = ([candidate.text for candidate in candidates] for candidates in ranked)

@@ -11,8 +11,9 @@ import numpy as np
 from wenzi.compiled import Array, inline, kernel
 from wenzi.errors import WenziError
 from wenzi.lm.arpa import CHARACTERS, UNNORMALISED
-from wenzi.lm.ngrams import IMPOSSIBLE, BackoffModel
+from wenzi.lm.ngrams import BackoffModel
 from wenzi.lm.rows import find_rows, levels_of
+from wenzi.lm.trie import IMPOSSIBLE
 from wenzi.lm.vocabulary import BOS, Vocabulary
 from wenzi.lm.words import ABSENT, slot_of, split
 from wenzi.parallel import in_threads

@@ -1,0 +1,169 @@
+"""Slips, layouts, single keys and learning, beside other engines in the same run. Prints Markdown tables.
+
+    python benchmarks/typing_model.py CLEAN.tsv... --noisy SET.tsv --document SET.tsv --peer 'libime=DRIVER'
+
+A peer is as in convert.py. With `--keys` added, it types a key at a time and gives each key's microseconds.
+A document is a set whose lines are in the order of one text.
+"""
+
+import argparse
+import random
+import shlex
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from convert import error_rates
+from measure import row, table
+from typists import TYPISTS
+
+import wenzi
+from wenzi.channels.pinyin.layouts import Layout
+from wenzi.evaluate.sets import read_set
+from wenzi.limits import LAYOUTS
+from wenzi.user.readings import Reader
+from wenzi.user.store import Store, Word
+
+PAGES = 10  # that the typist looks through
+
+
+def ask(command, lines):
+    done = subprocess.run(
+        shlex.split(command), input="\n".join(lines) + "\n", capture_output=True, text=True, check=True
+    )
+    return list(zip(*(line.split("\t") for line in done.stdout.splitlines()), strict=True))
+
+
+def converted(engine, lines):
+    started = time.perf_counter()
+    texts = [engine.convert(keys, 1)[0].text for keys in lines]
+    return texts, 1e6 * (time.perf_counter() - started) / len(lines)
+
+
+def compare_errors(cases, peers, engine):
+    table("CER, % (µs a line)", "Wenzi", *(name for name, _ in peers))
+    for name, sets, lines in cases:
+        results = [converted(engine, lines)]
+        results += [
+            (texts, np.mean(list(map(float, times)))) for texts, times in (ask(each, lines) for _, each in peers)
+        ]
+        row(name, *(f"{error_rates(sets, texts)[-1]} ({micros:,.0f})" for texts, micros in results))
+
+
+def compare_layouts(sets, readings):
+    table("Layout", "CER, %")
+    for name in LAYOUTS[1:]:
+        layout, engine = Layout(name), wenzi.Engine(layout=name)
+        spelled = [[layout.spellings(each)[0] for each in reading] for reading in readings]
+        for between in (" ", "") if layout.tones else ("",):
+            label = name + (", a space after each syllable" if between else ", run together" * bool(layout.tones))
+            row(label, error_rates(sets, converted(engine, list(map(between.join, spelled)))[0])[-1])
+
+
+def key_times(engine, lines):
+    session, times = engine.session(), []
+    for keys in lines:
+        times.append([])
+        for key in keys:
+            started = time.perf_counter()
+            [candidate.text for candidate in session.press(key).candidates]
+            times[-1].append(1e6 * (time.perf_counter() - started))
+        session.press("Escape")
+    return times
+
+
+def compare_keys(lines, peers, engine, readings):
+    def report(name, times):
+        row(name, f"{np.mean(times):,.0f}", f"{np.percentile(times, 99):,.0f}")
+
+    table("µs a key", "mean", "p99")
+    report("Wenzi", np.concatenate(key_times(engine, lines)))
+    for name, command in peers:
+        report(name, [float(each) for times in ask(command + " --keys", lines)[1] for each in times.split(",")])
+    with tempfile.TemporaryDirectory() as folder:
+        generator, sounds = random.Random(0), [each for reading in readings for each in reading]
+        words = [generator.choices(sounds, k=generator.randint(2, 4)) for _ in range(100_000)]
+        texts = ("".join(chr(generator.randrange(0x4E00, 0x9FA5)) for _ in word) for word in words)
+        Store(Path(folder)).add(Word(text, " ".join(word), 1) for text, word in zip(texts, words, strict=True))
+        report("Wenzi, with 100,000 imported words", np.concatenate(key_times(wenzi.Engine(user_dir=folder), lines)))
+    long = np.array(
+        key_times(engine, ["'".join(lines[start : start + 20])[:224] for start in range(0, len(lines) - 20, 20)])
+    )
+    report("Wenzi, keys 5 to 36 of a line", long[:, 4:36])
+    report("Wenzi, keys 185 to 216", long[:, 184:216])
+
+
+def type_and_correct(session, keys, text):
+    """Look at a page, pick the longest candidate that is right, and else turn it. Returns the keys and the picks."""
+    view, pressed, picks = [session.press(key) for key in keys][-1], len(keys), 0
+    while view.preedit:
+        right = [each for each in view.candidates if text.startswith(each.text)]
+        right = [each for each in right if (each.text == text) == (each.length >= len(keys.rstrip("'")))]
+        pressed += 1
+        if right:
+            best = max(right, key=lambda each: len(each.text))
+            number, text, keys = view.candidates.index(best), text[len(best.text) :], keys[best.length :].lstrip("'")
+            view, picks = session.press(str(number + 1)), picks + 1
+        elif view.has_more and view.page + 1 < PAGES:
+            view = session.press("=")
+        else:
+            view, pressed = session.press("Escape"), pressed + len(keys)  # as if it were typed again
+    return pressed, picks
+
+
+def typed(session, items):
+    """The keys and the picks of each line."""
+    counts = []
+    for item in items:
+        session.context = item.context
+        counts.append(type_and_correct(session, item.keys, item.references[0]))
+    return np.array(counts)
+
+
+def compare_learning(documents, sets, lines, engine):
+    table("Second half of", "keys a character, not learning", "learning", "picks", "CER of the clean sets after")
+    for name, items in documents:
+        half = items[len(items) // 2 :]
+        characters = sum(len(item.references[0]) for item in half)
+        with tempfile.TemporaryDirectory() as folder:
+            learner = wenzi.Engine(user_dir=folder)
+            counts = typed(learner.session(), items)
+            rates = [typed(engine.session(), half)[:, 0].sum(), counts[-len(half) :, 0].sum()] / np.float64(characters)
+            after = error_rates(sets, converted(learner, lines)[0])[-1]
+        row(name, *(f"{rate:.3f}" for rate in rates), f"{counts[:, 1].sum():,}", after)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("sets", nargs="+", type=Path)
+    parser.add_argument("--noisy", action="append", default=[], type=Path, metavar="SET")
+    parser.add_argument("--document", action="append", default=[], type=Path, metavar="SET")
+    parser.add_argument("--peer", action="append", default=[], metavar="NAME=COMMAND")
+    options = parser.parse_args()
+    sets, peers, engine = (
+        list(map(read_set, options.sets)),
+        [peer.split("=", 1) for peer in options.peer],
+        wenzi.Engine(),
+    )
+    items, reader = [item for items in sets for item in items], Reader(engine._converter.stock)
+    lines, readings = (
+        [item.keys for item in items],
+        [reader.parse(item.references[0], item.keys).split() for item in items],
+    )
+    engine.convert("nihao")
+
+    cases = [("clean", sets, lines)]
+    cases += [(path.stem, [noisy := read_set(path)], [item.keys for item in noisy]) for path in options.noisy]
+    for name, typist in TYPISTS.items():
+        generator, some = random.Random(0), slice(None, None, 4)
+        cases.append((name, [items[some]], [typist(reading, generator) for reading in readings[some]]))
+    compare_errors(cases, peers, engine)
+    compare_layouts(sets, readings)
+    compare_keys(lines, peers, engine, readings)
+    compare_learning([(path.stem, read_set(path)) for path in options.document], sets, lines, engine)
+
+
+if __name__ == "__main__":
+    main()

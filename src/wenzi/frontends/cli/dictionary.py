@@ -1,0 +1,102 @@
+"""`wenzi dict`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from wenzi.errors import WenziError
+from wenzi.limits import WORD_LISTS
+
+if TYPE_CHECKING:
+    from wenzi.user.store import Store
+
+_MOST_FAULTS = 1000  # that are printed
+
+app = typer.Typer(no_args_is_help=True, help="Your own words. WENZI_USER_DIR moves them.", rich_markup_mode=None)
+
+
+@app.command("import")
+def import_words(files: Annotated[list[Path], typer.Argument(help="TSV, CSV, Rime, fcitx5 or Sogou .scel.")]) -> None:
+    """Add the words of some lists. Bad rows are reported, and all others are added."""
+    from wenzi import bundle
+    from wenzi.lexicon.dictionary import Dictionary
+    from wenzi.user.importing import read_words
+    from wenzi.user.readings import Reader
+
+    loaded = bundle.load(bundle.BUNDLED / "zh", "zh")
+    reader = Reader(Dictionary(loaded.lexicon, loaded.language_model))
+    lists = [read_words(path, reader) for path in files]
+    words, faults = [word for each in lists for word in each.words], [fault for each in lists for fault in each.faults]
+    store = _store()
+    store.read()  # sets a damaged file aside
+    store.add(words)
+    for fault in faults[:_MOST_FAULTS]:
+        print(f"wenzi: {fault}", file=sys.stderr)
+    print(
+        f"wenzi: imported {len(words):,} words" + f", and left out {len(faults):,} bad rows" * bool(faults),
+        file=sys.stderr,
+    )
+    raise typer.Exit(int(bool(faults)))
+
+
+@app.command("export")
+def export_words(
+    file: Annotated[Path | None, typer.Argument(help="Where to write them. Else standard output.")] = None,
+    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="The same as FILE.")] = None,
+    form: Annotated[str, typer.Option("--format", help=f"{', '.join(WORD_LISTS)}. Else by the file's name.")] = "",
+) -> None:
+    """Write all your words, in a form that `import` reads."""
+    from wenzi.text.files import STDIN, write_blocks
+    from wenzi.user.exporting import export, form_of
+
+    path = file or output or STDIN
+    if path.suffix == ".scel" or (form and form not in WORD_LISTS):
+        raise WenziError(f"cannot write {form or path.suffix}; choose from {', '.join(WORD_LISTS)}")
+    text = export(_store().read().words, form or form_of(path), path.name.partition(".")[0].strip("-") or "wenzi")
+    if path == STDIN:
+        sys.stdout.write(text)
+    else:
+        write_blocks(path, [text.encode()])
+
+
+@app.command("list")
+def list_words(
+    part: Annotated[str, typer.Argument(help="List only those whose text or pinyin holds this.")] = "",
+    picks: Annotated[bool, typer.Option("--picks", help="List keys and what was last picked for them.")] = False,
+) -> None:
+    """Show your words: text, pinyin, imported weight and number of picks."""
+    from wenzi.user.exporting import export
+
+    contents = _store().read()
+    if picks:
+        sys.stdout.writelines(
+            f"{pin.keys}\t{pin.text}\n" for pin in contents.pins if part in pin.keys or part in pin.text
+        )
+    else:
+        letters = part.replace(" ", "").replace("'", "")
+        chosen = (word for word in contents.words if part in word.text or letters in word.reading.replace(" ", ""))
+        sys.stdout.write(export(chosen, "tsv"))
+
+
+@app.command("forget")
+def forget_words(
+    words: Annotated[list[str] | None, typer.Argument(help="As `list` shows them.")] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Every word, pick and habit.")] = False,
+) -> None:
+    """Remove words, and the picks that hold them."""
+    if bool(words) == everything or "" in (words or []):
+        raise WenziError("name the words to forget, or else give --all")
+    store = _store()
+    if everything and store.path.exists():
+        store.forget(None)
+    unknown = [word for word in words or [] if not (store.path.exists() and store.forget(word))]
+    if unknown:
+        raise WenziError(f"not among your words: {', '.join(unknown)}; see `wenzi dict list`")
+
+
+def _store() -> "Store":
+    from wenzi.user.store import Store, user_folder
+
+    return Store(user_folder())

@@ -1,0 +1,61 @@
+"""`wenzi type` and `wenzi fit`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from wenzi.errors import WenziError
+from wenzi.frontends.cli.options import Lang, Layout, ModelFolder, Script
+
+
+def type_here(
+    lang: Lang = "zh",
+    layout: Layout = None,
+    script: Script = None,
+    private: Annotated[bool, typer.Option("--private", help="Learn nothing.")] = False,
+    model: ModelFolder = None,
+) -> None:
+    """Type in this terminal. Ctrl+D ends, and writes the text to standard output."""
+    if not (sys.stdin and sys.stdin.isatty()):
+        raise WenziError("standard input is not a terminal; use `wenzi convert` for files and pipes")
+    from prompt_toolkit.output import create_output
+
+    from wenzi import Engine
+    from wenzi.frontends.terminal import Terminal
+    from wenzi.user.store import user_folder
+
+    engine = Engine(lang, model, user_dir=user_folder(), layout=layout, script=script, private=private or None)
+    if text := Terminal(engine.session()).run(create_output(always_prefer_tty=True)):
+        print(text)
+
+
+def fit(
+    sets: Annotated[list[Path], typer.Argument(metavar="SET...", help="Lines of keys, a tab and the text meant.")],
+    lang: Lang = "zh",
+    layout: Layout = None,
+    model: ModelFolder = None,
+) -> None:
+    """Fit the typing model to what someone typed, and write it as tables for settings.toml."""
+    from wenzi import Beam
+    from wenzi.channels.typing import fitting
+    from wenzi.converter import Converter
+    from wenzi.evaluate.sets import read_set
+    from wenzi.limits import MAX_COMPOSITION, check_language
+    from wenzi.settings import read_settings
+
+    items = [item for path in sets for item in read_set(path)]
+    converter = Converter(check_language(lang), model, read_settings(None, {"layout": layout}), Beam())
+    aligned = (
+        converter.channel.align(item.keys, list(map(converter.stock.readings, item.references[0])))
+        for item in items
+        if len(item.keys) <= MAX_COMPOSITION
+    )
+    lines = list(filter(None, aligned))
+    if not lines:
+        raise WenziError(f"{sets[0]}: no line's keys spell its text; give clauses of Chinese characters, and --layout")
+    styles, logprobs = fitting.fit(converter.settings.styles, lines)
+    gain = f"log10 P(keys | text) went from {logprobs[0] / len(lines):.3f} to {logprobs[-1] / len(lines):.3f} a line"
+    print(f"wenzi: {len(lines):,} of {len(items):,} lines could be aligned; {gain}", file=sys.stderr)
+    print("\n" + styles.toml(), end="")

@@ -1,0 +1,1 @@
+"""Keys in, view out. No front end is known here."""

@@ -1,0 +1,78 @@
+"""Candidates that no lexicon holds: emoji, dates and numbers."""
+
+import re
+from datetime import datetime, timedelta
+from functools import cache
+from pathlib import Path
+
+_DIGITS = "零一二三四五六七八九"
+_UNITS = (("亿", 10**8), ("万", 10**4), ("千", 1000), ("百", 100), ("十", 10))
+_FINANCIAL = str.maketrans("一二三四五六七八九十百千", "壹贰叁肆伍陆柒捌玖拾佰仟")
+_ONE_BY_ONE = str.maketrans("0123456789.", "〇一二三四五六七八九点")
+_AS_DIGITS = str.maketrans("〇零一二三四五六七八九", "00123456789")
+_DAYS = {"前天": -2, "昨天": -1, "今天": 0, "日期": 0, "明天": 1, "后天": 2}
+_NUMERAL = re.compile("[〇零一二两三四五六七八九十百千万亿]{2,}").fullmatch
+_MOST_DIGITS = 16
+
+
+def emoji_for(word: str) -> list[str]:
+    return _emoji().get(word, [])
+
+
+def figures_for(word: str) -> list[str]:
+    """The date or time that a word names, or the number that it spells."""
+    if word in _DAYS:
+        day = datetime.now() + timedelta(_DAYS[word])
+        return [f"{day.year}年{day.month}月{day.day}日", f"{day:%Y-%m-%d}"]
+    if word in ("时间", "现在"):
+        return [f"{datetime.now():%H:%M}"]
+    if word == "星期":
+        return [word + "一二三四五六日"[datetime.now().weekday()]]
+    if len(word) > 2 * _MOST_DIGITS or not _NUMERAL(word):
+        return []
+    if (digits := word.translate(_AS_DIGITS)).isascii():
+        return [digits] if len(word) > 2 else []
+    value = _value(word.replace("两", "二"))
+    return [str(value)] if value < 10**_MOST_DIGITS and _plain(value) == word.replace("两", "二") else []
+
+
+def numerals_for(digits: str) -> list[str]:
+    """A number in Chinese: in everyday words, as on a cheque, and digit by digit."""
+    whole, _, fraction = digits.partition(".")
+    if len(whole) > _MOST_DIGITS:
+        return [digits.translate(_ONE_BY_ONE)]
+    tail = f".{fraction}".translate(_ONE_BY_ONE).replace("〇", "零") if fraction else ""
+    cheque = ((_spelled(int(whole)) or "零") + tail).translate(_FINANCIAL)
+    return [_plain(int(whole)) + tail, cheque, digits.rstrip(".").translate(_ONE_BY_ONE)]
+
+
+def _plain(value: int) -> str:
+    spelled = _spelled(value) or "零"
+    return spelled[1:] if spelled.startswith("一十") else spelled
+
+
+def _spelled(value: int) -> str:
+    for name, unit in _UNITS:
+        if value >= unit:
+            high, low = divmod(value, unit)
+            return _spelled(high) + name + "零" * (0 < low < unit // 10) + _spelled(low)
+    return _DIGITS[value] if value else ""
+
+
+def _value(numeral: str) -> int:
+    """Of a well-formed numeral. Any other gives some number that is spelled otherwise."""
+    for name, unit in _UNITS:
+        high, found, low = numeral.rpartition(name)
+        if found:
+            return (_value(high) or 1) * unit + _value(low)
+    return max(_DIGITS.find(numeral[-1:]), 0)
+
+
+@cache
+def _emoji() -> dict[str, list[str]]:
+    table: dict[str, list[str]] = {}
+    for line in Path(__file__).with_name("emoji.txt").read_text("utf-8").splitlines():
+        emoji, *words = line.split()
+        for word in words:
+            table.setdefault(word, []).append(emoji)
+    return table

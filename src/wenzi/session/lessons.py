@@ -1,0 +1,84 @@
+"""What there is to learn from the picks that made one commit."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from wenzi.converter import Converter
+from wenzi.lexicon.dictionary import Dictionary
+from wenzi.session.live import Piece
+from wenzi.session.menu import PASSING, Choice
+from wenzi.user.store import Lesson, Pin, Word
+
+_LONGEST_PHRASE = 8
+
+
+class Taught(NamedTuple):
+    """One word of a pick."""
+
+    text: str
+    reading: str  # empty if it has none
+    is_news: bool  # whether the first candidate lacked it
+    is_own: bool  # whether it is one of the user's words
+
+
+class Pick(NamedTuple):
+    text: str  # as it is shown
+    keys: str
+    words: list[Taught]
+    is_passing: bool
+
+
+def pick_of(choice: Choice, first: Choice, keys: str, dictionary: Dictionary, pin: Pin | None) -> Pick:
+    """`keys` may run on over apostrophes."""
+    offered, start, words = "".join(piece.text for piece in first.pieces), 0, []
+    for piece in choice.pieces:
+        news, start = not offered.startswith(piece.text, start), start + len(piece.text)
+        words.append(Taught(piece.text, _reading(piece, dictionary, pin), news, dictionary.is_added(piece.entry)))
+    return Pick(choice.text, keys, words, choice.pieces[0].entry == PASSING)
+
+
+def _reading(piece: Piece, dictionary: Dictionary, pin: Pin | None) -> str:
+    if piece.entry < 0:
+        return pin.reading if pin and pin.text == piece.text else ""
+    return dictionary.reading(piece.entry) if dictionary.text(piece.entry) else ""
+
+
+def lesson_of(picks: Sequence[Pick], converter: Converter) -> Lesson:
+    """A correction teaches its words, and wins for the same keys from now on. One's own words count in any pick."""
+    words, keys = [word for pick in picks for word in pick.words], "".join(pick.keys for pick in picks)
+    whole, learned = _joined(words), [word for word in words if word.is_news or word.is_own]
+    corrected = any(word.is_news for word in words) and not any(pick.is_passing for pick in picks)
+    if len(picks) > 1 and len(whole.text) <= _LONGEST_PHRASE:
+        learned.append(whole)
+    elif corrected:
+        learned += _phrases(words)
+    pin = Pin(converter.settings.layout, keys, whole.text, whole.reading) if corrected else None
+    new = [Word(text, reading) for text, reading in dict.fromkeys(word[:2] for word in learned) if reading]
+    return Lesson(new, pin, _habits(keys, whole.reading, converter))
+
+
+def _phrases(words: Sequence[Taught]) -> Iterator[Taught]:
+    """In a long line: each run of corrections, and that run with the word before it and with the word after."""
+    start = 0
+    for is_news, group in groupby(words, lambda word: word.is_news):
+        stop = start + len(list(group))
+        for run in (words[start:stop], words[max(start - 1, 0) : stop], words[start : stop + 1]) if is_news else ():
+            if len(run) > 1 and len((phrase := _joined(run)).text) <= _LONGEST_PHRASE:
+                yield phrase
+        start = stop
+
+
+def _joined(words: Sequence[Taught]) -> Taught:
+    readings = [word.reading for word in words]
+    return Taught("".join(word.text for word in words), " ".join(readings) if all(readings) else "", True, False)
+
+
+def _habits(keys: str, reading: str, converter: Converter) -> dict[str, tuple[float, float]]:
+    """How often each fuzzy sound was typed, and how often it could have been."""
+    ways = converter.channel.align(keys, [[syllable] for syllable in reading.split()]) if 0 < len(reading) < 300 else []
+    if not ways:
+        return {}
+    way = min(ways, key=lambda way: (len(way.shown), -sum("-" in habit for habit in way.shown)))
+    return {habit: (way.shown.count(habit), count) for habit, count in Counter(way.chances).items() if "-" in habit}

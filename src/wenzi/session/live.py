@@ -1,0 +1,124 @@
+"""A search that follows the keys as they change, at a cost for each that does not grow with the line."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from wenzi.compiled import Array, kernel
+from wenzi.converter import Converter
+from wenzi.decoder import decode, new_search, no_spans
+from wenzi.lexicon.match import ARC
+from wenzi.search.astar import Wanted
+from wenzi.session.openings import openings
+
+WINDOW = 48  # keys that are searched together. Past that, the words of the first half are settled.
+_SENTENCES = Wanted(3, 1.5)
+_OPENINGS = 10  # that are found at first
+
+
+class Piece(NamedTuple):
+    """One word of a candidate."""
+
+    text: str
+    keys: str
+    entry: int
+
+
+Sentence = list[Piece]
+
+
+class Window:
+    """One search, which is redone only from the first position whose arcs have changed."""
+
+    def __init__(self, converter: Converter) -> None:
+        self._converter, self.dictionary = converter, converter.dictionary
+        self._search, self._spans = new_search(converter.model.trie, 2 * WINDOW + 3, converter.beam), no_spans()
+        self._keys, self._context, self._histories = "", "", converter.histories([""])
+        self._arcs, self._sentences, self._openings = np.empty(0, ARC), list[Sentence](), list[tuple[float, int, int]]()
+
+    def sentences(self, keys: str, context: str) -> list[Sentence]:
+        converter = self._converter
+        if context != self._context or self.dictionary is not converter.dictionary:
+            self._keys, self._arcs, self.dictionary = "", self._arcs[:0], converter.dictionary
+            self._context, self._histories = context, converter.histories([context])
+        if keys != self._keys:
+            batch = converter.batch([converter.channel.read(keys)], self._histories)
+            arcs, known = batch.arcs, _shared(self._arcs, batch.arcs)
+            paths, steps, self._spans = decode(
+                converter.model.trie, self.dictionary.words, batch, self._search, self._spans, known, _SENTENCES
+            )
+            self._keys, self._arcs, self._sentences, self._openings, first = keys, arcs, [], [], 0
+            for _, _, stop in paths:
+                self._sentences.append([self._piece(*step) for step in steps[first:stop]])
+                first = stop
+        return self._sentences
+
+    def openings(self) -> Iterator[Piece]:
+        """Of the last keys. Each time that those found run out, they are given again with more."""
+        trie, entries, wanted = self._converter.model.trie, self.dictionary.words.entries, _OPENINGS
+        while True:
+            if len(self._openings) < wanted:
+                self._openings = openings(trie, entries, self._search, self._spans, self._arcs, wanted).tolist()
+            yield from (self._piece(0, keys, entry) for _, keys, entry in self._openings)
+            if len(self._openings) < wanted:
+                return
+            wanted *= 16
+
+    def _piece(self, start: int, end: int, entry: int) -> Piece:
+        keys = self._keys[start:end]
+        return Piece(self.dictionary.text(entry) or keys, keys, entry)
+
+
+class _Settled(NamedTuple):
+    seen: str  # the keys that were known when it was settled
+    length: int  # of the keys that it covers
+    pieces: list[Piece]  # from the start of the line
+    context: str  # for what follows
+
+
+class LiveSearch:
+    def __init__(self, converter: Converter) -> None:
+        self._converter, self.head, self._tail = converter, Window(converter), Window(converter)
+        self._settled = [_Settled("", 0, [], "")]
+
+    def sentences(self, keys: str, context: str) -> list[Sentence]:
+        """The best conversions of all the keys."""
+        if context != self._settled[0].context or self.head.dictionary is not self._converter.dictionary:
+            self._settled = [_Settled("", 0, [], context)]
+        found = self.head.sentences(keys[:WINDOW], context)
+        if len(keys) <= WINDOW:
+            return found
+        while len(keys) <= len(self._settled[-1].seen) or not keys.startswith(self._settled[-1].seen):
+            self._settled.pop()
+        while True:
+            _, length, pieces, context = self._settled[-1]
+            found = (self._tail if length else self.head).sentences(keys[length : length + WINDOW], context)
+            if len(keys) <= length + WINDOW:
+                return [pieces + rest for rest in found]
+            self._settled.append(_settle(self._settled[-1], keys[: length + WINDOW], found[0]))
+
+
+def _settle(before: _Settled, seen: str, found: list[Piece]) -> _Settled:
+    pieces, length, context = list(before.pieces), before.length, before.context
+    for piece in found:
+        pieces.append(piece)
+        length, context = length + len(piece.keys), context[-WINDOW:] + piece.text
+        if length - before.length >= WINDOW * 2 // 3:
+            break
+    return _Settled(seen, min(length, len(seen)), pieces, context)
+
+
+@kernel
+def _shared(old: Array, new: Array) -> int:
+    """How many arcs end at positions that need no new search. The last position of the keys always does."""
+    if not len(old):
+        return 0
+    ours, theirs, same = old.view(np.uint8), new.view(np.uint8), 0
+    while same < min(len(ours), len(theirs)) - 1 and ours[same] == theirs[same]:
+        same += 1
+    same //= old.itemsize
+    position = min(old[same].end, new[same].end, old[-1].end - 1, new[-1].end - 1)
+    while same and new[same - 1].end >= position:
+        same -= 1
+    return same

@@ -1,0 +1,1 @@
+"""What a user has taught and imported, and the files that it comes in."""

@@ -1,0 +1,127 @@
+import random
+import re
+import string
+from datetime import date
+
+import pytest
+from helpers import press, texts
+from hypothesis import given
+from hypothesis import strategies as st
+
+import wenzi
+from wenzi.limits import LAYOUTS, MAX_COMPOSITION
+from wenzi.session import extras
+from wenzi.session.live import WINDOW
+
+NAMES = "space Return Escape BackSpace BackSpace Delete Left Right Home End Up Down Tab Page_Down Shift_L F1 Alt+2"
+KEYS = [
+    *string.ascii_lowercase * 6,
+    *"aeiouhng" * 10,
+    *string.printable,
+    *NAMES.split(),
+    "Control+Delete",
+    "Control+Alt+z",
+]
+KEYS += ["", "+", "++", "Control++", "é", "中", "ㄅ", "\udc80", "\0", "\u0301", "Shift+a"]
+LONG = "womenjintianxiawuyaoqutushuguankanshuranhouwanshangyiqiquchifanzaiqukanyichangdianyingzuihouhuijiashuijiao"
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_random_keys(layout, user_dir):
+    session = wenzi.Engine(
+        layout=layout, user_dir=user_dir, script=random.Random(layout).choice(["simplified", "taiwan"])
+    ).session()
+    for key in random.Random(layout).choices(KEYS, k=8000):
+        view = session.press(key)
+        assert 0 <= view.cursor <= len(view.preedit)
+        assert len(set(texts(view.candidates))) == len(view.candidates) <= 5
+        assert view.candidates or not view.preedit
+        assert not view.candidates or view.highlight < len(view.candidates)
+
+
+def test_any_edits_give_what_converting_afresh_gives(engine):
+    generator, session, keys = random.Random(0), engine.session(), ""
+    for _ in range(3000):
+        start = generator.randrange(len(LONG))
+        for key in (
+            generator.choice([LONG[start : start + 5], LONG[start], ["BackSpace"] * 3])
+            if len(keys) < WINDOW - 5
+            else ["Escape"]
+        ):
+            view = session.press(key)
+        if keys := view.preedit:
+            best = engine.convert(keys, 2)
+            assert view.candidates[0].text == best[0].text or best[0].score == pytest.approx(best[1].score)
+
+
+def test_a_long_line_is_converted_whole_and_can_be_taken_back(engine):
+    session = engine.session()
+    firsts = [session.press(key).candidates[0].text for key in LONG * 2]
+    assert firsts[-1] == engine.convert(LONG * 2)[0].text
+    assert [session.press("BackSpace").candidates[0].text for _ in firsts[1:]] == firsts[-2::-1]
+
+
+def test_a_held_key_stops_at_the_limit(engine):
+    session = engine.session()
+    assert press(session, "k" * (MAX_COMPOSITION + 5)).preedit == "k" * MAX_COMPOSITION
+    view = session.press("space")
+    assert view.commit and not view.preedit
+
+
+def test_every_character_of_a_syllable_can_be_paged_to(engine):
+    session = engine.session()
+    view = press(session, "yi")
+    offered = texts(view.candidates)
+    while view.has_more:
+        offered += texts((view := session.press("=")).candidates)
+    stock = engine._converter.stock
+    assert {text for text in map(chr, range(0x4E00, 0x9FA6)) if "yi" in stock.readings(text)} <= set(offered)
+
+
+def test_exact_readings_come_before_corrections(engine):
+    session = engine.session()
+    offered = [text for key in "nainai====" for text in texts(session.press(key).candidates)][-25:]
+    assert {"奶", "耐", "乃", "奈"} <= set(offered) and not {"年", "念"} & set(offered)
+
+
+def test_today(engine):
+    assert date.today().isoformat() in texts(press(engine.session(), "jintian").candidates)
+
+
+@pytest.mark.parametrize(
+    ("digits", "words"),
+    [
+        ("0", "零"),
+        ("15", "十五"),
+        ("110", "一百一十"),
+        ("10010", "一万零一十"),
+        ("100000001", "一亿零一"),
+        ("3.05", "三点零五"),
+    ],
+)
+def test_numerals(digits, words):
+    assert extras.numerals_for(digits)[0] == words
+
+
+@given(st.integers(11, 10**16 - 1))
+def test_a_numeral_reads_back(value):
+    words = extras.numerals_for(str(value))[0]
+    assert extras.figures_for(words) == [str(value)] and not re.search("零零|零$", words)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("layout = 'dvorak'", "settings.toml: layout cannot be 'dvorak'; choose from pinyin"),
+        ("page_size = '5'", "page_size cannot be '5'"),
+        ("fuzy = []", "no such setting: 'fuzy'"),
+        ("fuzzy = ['n/m']", "fuzzy cannot hold 'n/m'"),
+        ("private = yes", "line 1"),
+        ("[keys.composing]\nF1 = 'explode'", "keys.composing.F1 cannot be"),
+    ],
+)
+def test_bad_settings_are_named(user_dir, text, message):
+    user_dir.mkdir()
+    (user_dir / "settings.toml").write_text(text)
+    with pytest.raises(wenzi.WenziError, match=message):
+        wenzi.Engine(user_dir=user_dir).session()

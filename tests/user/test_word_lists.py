@@ -1,0 +1,131 @@
+import struct
+
+import pytest
+from helpers import wenzi
+from hypothesis import given
+from hypothesis import strategies as st
+
+from wenzi import Engine, WenziError
+from wenzi.user.exporting import export
+from wenzi.user.importing import read_words
+from wenzi.user.readings import Reader
+from wenzi.user.store import Store, Word
+
+WORDS = [Word("方案", "fang an", 12), Word("策略", "ce lve", 3)]
+
+
+@pytest.fixture(scope="module")
+def read(engine, tmp_path_factory):
+    reader, path = Reader(engine._converter.stock), tmp_path_factory.mktemp("lists") / "words"
+
+    def read(data):
+        path.write_bytes(data if isinstance(data, bytes) else data.encode())
+        return read_words(path, reader)
+
+    return read
+
+
+def scel(words, syllables=("an", "ce", "fang", "lue")):
+    def field(data):
+        return struct.pack("<H", len(data)) + data
+
+    head = b"\x40\x15\0\0DCS\x01\x01".ljust(0x120, b"\0") + struct.pack("<II", len(words), len(words))
+    table = [struct.pack("<H", number) + field(each.encode("utf-16-le")) for number, each in enumerate(syllables)]
+    body = [
+        b"\1\0"
+        + field(struct.pack(f"<{len(sounds)}H", *sounds))
+        + field(text.encode("utf-16-le"))
+        + field(b"\7" + bytes(9))
+        for text, sounds in words
+    ]
+    return b"".join(
+        [head.ljust(0x1540, b"\0"), struct.pack("<I", len(table)), *table, *body, "DELTBL".encode("utf-16-le")]
+    )
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "方案\tfang an\t12\n策略\tce lve\t3\n",
+        "\ufeff方案\tfangan\t12\r\n\r\n策略\tCELUE\t3",
+        '我的词库\n词语,拼音,词频\n方案,fāng\'àn,12\n,,\n"策略","ce4 lu:e4",3\n',
+        "word;reading;weight\n方案;fang an;12\n策略;ce lüe;3\n",
+        "# a comment\nfangan\t方案\t12\ncelve\t策略\t3\n",
+        "方案 fang an 12\n策略  ce'lve  3\n",
+        "方案\t12\n策略\t3\n",
+        "方案 fang'an 1.0791812460476249\n策略 ce'lve 0.47712125471966244\n",
+        "# Rime\n---\nname: x\ncolumns:\n  - code\n  - text\n  - weight\n...\n\nfang an\t方案\t12\n\t策略\t3\n",
+        "方案\tfang an\t12\n策略\tce lve\t3\n".encode("gb18030"),
+        "方案\tfang an\t12\r\n策略\tce lve\t3\r\n".encode("utf-16"),
+    ],
+)
+def test_a_list_as_people_save_it(read, data):
+    assert read(data) == (WORDS, [])
+
+
+@pytest.mark.parametrize(
+    ("numbers", "weights"),
+    [(["0", "-1"], [1, 0.1]), (["0", "0"], [1, 1]), (["19999", "2"], [19999, 2]), (["5", "0"], [5, 0])],
+)
+def test_counts_and_logarithms_are_told_apart(read, numbers, weights):
+    words, _ = read("".join(f"方案 fang'an {number}\n" for number in numbers))
+    assert [word.weight for word in words] == weights
+
+
+def test_sogou(read):
+    data = scel([("方案", [2, 0]), ("策略", [1, 3]), ("坏", [99])])
+    words, [fault] = read(data)
+    assert words == [word._replace(weight=1) for word in WORDS] and "word 3" in fault
+    for size in range(4, len(data) - 12, 7):
+        with pytest.raises(WenziError, match="truncated or damaged"):
+            read(data[:size])
+
+
+TEXTS = st.text("方案a1 =+-@#'\",;\\", min_size=1, max_size=6).filter(lambda text: text == text.strip())
+
+
+@given(st.dictionaries(TEXTS, st.tuples(st.sampled_from([0, 0.1, 1, 19999]), st.integers(0, 3)), min_size=1))
+def test_any_words_come_back_from_tsv_and_csv_and_are_no_formulas(read, table):
+    words = [Word(text, "fang an", *numbers) for text, numbers in sorted(table.items())]
+    for form in ("tsv", "csv"):
+        text = export(words, form)
+        assert read(text) == (words, [])
+        assert not any(
+            line.lstrip('\ufeff"')[0] in "=+-@" and not line.lstrip("\ufeff").startswith('"""')
+            for line in text.splitlines()
+        )
+
+
+@pytest.mark.parametrize("form", ["rime", "fcitx5"])
+def test_words_come_back_from_other_programs_formats(read, form):
+    words = [*WORDS[::-1], Word("C#", "xi", 19999), Word("新 词", "xin ci", 1), Word("#话题", "zhu ti", 2)]
+    assert read(export(words, form)) == (words, [])
+
+
+def test_the_commands(tmp_path, user_dir):
+    (tmp_path / "a.tsv").write_text("拟豪\tni hao\t19999\n坏行\tbad row\n章苇洁\n负数\tfu shu\t-3\n", "utf-8")
+    done = wenzi("dict", "import", tmp_path / "a.tsv")
+    assert done.returncode == 1 and "line 2" in done.stderr[0] and "line 4" in done.stderr[1]
+    assert wenzi("convert", "nihao", "wozhaozhangweijie", "nihaoma").stdout.split() == ["拟豪", "我找章苇洁", "你好吗"]
+    assert wenzi("dict", "list", "weijie").stdout == "章苇洁\tzhang wei jie\t1\t0\n"
+
+    before = Store(user_dir).read().words
+    wenzi("dict", "export", tmp_path / "b.csv")
+    assert wenzi("dict", "forget", "拟豪").returncode == 0 and wenzi("dict", "forget", "拟豪").returncode == 1
+    assert wenzi("convert", "nihao").stdout == "你好\n"
+    wenzi("dict", "forget", "--all")
+    assert wenzi("dict", "list").stdout == ""
+    assert wenzi("dict", "import", tmp_path / "b.csv").returncode == 0
+    assert sorted(Store(user_dir).read().words) == sorted(before)
+
+
+def test_reading_commands_make_no_files(user_dir):
+    assert [wenzi(*command).returncode for command in (["convert", "a"], ["dict", "list"], ["dict", "export"])] == [
+        0
+    ] * 3
+    assert not user_dir.exists()
+
+
+def test_a_word_with_no_weight_does_not_displace_a_common_one(user_dir):
+    Store(user_dir).add([Word("石剑", "shi jian", 1)])
+    assert [each.text for each in Engine(user_dir=user_dir).convert("shijian", 8)].index("石剑") > 0

@@ -81,7 +81,7 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
 def _stamp(name: str) -> frozenset[tuple[str, int]]:
     """The modification times of a module of ours, and of those from which it imports functions or classes."""
     module = sys.modules[name]
-    origins = {getattr(value, "__module__", name) for value in vars(module).values() if callable(value)}
+    origins = {getattr(value, "__module__", None) or name for value in vars(module).values() if callable(value)}
     imported = (_stamp(origin) for origin in origins - {name} if origin.startswith("wenzi."))
     return frozenset({(name, Path(str(module.__file__)).stat().st_mtime_ns)}).union(*imported)
 

@@ -22,7 +22,7 @@ class Histories:
         self._vocabulary = model.vocabulary
         self._size = max(model.order - 1, 1)
         # With no context, the input follows a break, a number or Latin letters: anything but a Han word.
-        openings = [EOS, *(model.vocabulary.words.index(mark) for mark in STAND_INS.values())]
+        openings = [EOS, *map(model.vocabulary.find, STAND_INS.values())]
         self._unknown = np.array([[self._padded([word]) for word in openings]], np.int64)
 
     def before(self, contexts: Sequence[str]) -> Array:

@@ -1,5 +1,6 @@
 """All that it takes to turn keys into text, which an engine and its sessions share."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -20,7 +21,9 @@ from wenzi.search.viterbi import Beam
 from wenzi.settings import Settings
 from wenzi.text.script import Script
 
-_OPEN_COST, _OPEN_KEY_COST, _MOST_OPEN_COST = 0.2, 0.06, 1.3
+# Marks and classes are no words, and harm is not suggested to anyone.
+_UNOFFERED = re.compile("<|[死杀殺奸虐]|自[残伤傷尽焚]|轻生|跳楼|割腕|上吊|暴力|暴行|首吊").search
+_OPEN_COST, _OPEN_SYLLABLE_COST, _MOST_OPEN_COST = 0.2, 0.2, 1.3
 
 
 class Converter:
@@ -33,12 +36,13 @@ class Converter:
         self.channel = PinyinChannel(
             self.stock.sounds, self.stock.frequencies, Layout(settings.layout), settings.styles
         )
+        self._open_key_cost = _OPEN_SYLLABLE_COST / (3.2 if settings.layout == "pinyin" else 2)
         self.script = Script(settings.script)
         self._histories = Histories(self.model)
 
     def batch(self, lines: Sequence[Keys], histories: Array) -> Batch:
         """The shorter a line, the likelier it stops in the middle of a clause."""
-        open_costs = [min(_OPEN_COST + _OPEN_KEY_COST * len(line.symbols), _MOST_OPEN_COST) for line in lines]
+        open_costs = [min(_OPEN_COST + self._open_key_cost * len(line.symbols), _MOST_OPEN_COST) for line in lines]
         return Batch(*self.channel.arcs(lines), histories, np.array(open_costs))
 
     def histories(self, contexts: Sequence[str]) -> Array:
@@ -52,5 +56,5 @@ class Converter:
         state = np.full(len(history), MISSING)
         follow(self.model.trie, state, history[history != MISSING])
         probabilities, words = next_probabilities(self.model.trie, state), self.model.vocabulary.words
-        best = np.argpartition(-probabilities, min(n + 10, len(words) - 1))[: n + 10]  # a few are marks and classes
-        return [words[word] for word in best[np.argsort(-probabilities[best])] if words[word][0] != "<"][:n]
+        best = np.argpartition(-probabilities, min(n + 20, len(words) - 1))[: n + 20]
+        return [words[word] for word in best[np.argsort(-probabilities[best])] if not _UNOFFERED(words[word])][:n]

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from wenzi.channels.pinyin.accents import fuzzy_habits, usual_styles
+from wenzi.channels.pinyin.layouts import Layout
 from wenzi.channels.typing.styles import Styles
 from wenzi.errors import WenziError
 from wenzi.limits import LAYOUTS, SCRIPTS
@@ -47,7 +48,8 @@ class Settings:
                 pairs = dict.fromkeys("/".join(sorted(sounds)) for sounds in fuzzy_habits().values())
                 raise WenziError(f"fuzzy cannot hold {pair!r}; choose from {', '.join(pairs)}")
             rates |= dict.fromkeys(habits, _FUZZY_RATE)
-        return (Styles.of(self.typing, usual_styles()) if self.typing else usual_styles()).at_least(rates)
+        usual = usual_styles().with_care(Layout(self.layout).care)
+        return (Styles.of(self.typing, usual) if self.typing else usual).at_least(rates)
 
 
 def read_settings(folder: Path | None, changes: Mapping[str, Any]) -> Settings:

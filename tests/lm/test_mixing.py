@@ -4,8 +4,8 @@ from helpers import Table, random_sentences
 
 import wenzi
 from wenzi.lm import domain, formats
-from wenzi.lm.corpus import Text, read_open
-from wenzi.lm.mixing import fit_weights
+from wenzi.lm.corpus import Text, read_known, read_open
+from wenzi.lm.mixing import Mixture, fit_weights
 from wenzi.lm.training import Settings
 from wenzi.lm.unpack import unpack
 
@@ -79,7 +79,9 @@ def test_filtering_finds_the_domain():
     assert sum(line in wanted for line in kept) > 0.95 * len(kept)
 
 
-def test_more_of_the_same_text_gets_little_weight():
+def test_the_weight_is_fitted_by_a_model_that_has_not_seen_the_held_out_words():
     lines = [" ".join(words) for words in random_sentences(0, 5200, 20_000)]
-    general = unpack(wenzi.lm.train(lines[:5000]).stored)
-    assert domain.adapt(general, *read_open(Text.of(lines[5000:]), False)).weight < 0.1
+    general, own = (unpack(wenzi.lm.train(part).stored) for part in (lines[:5000], lines[5000:5160]))
+    mixture = Mixture([general, own])
+    expected = mixture.fit(read_known(Text.of(lines[5160:]), mixture.vocabulary))[1]
+    assert domain.adapt(general, *read_open(Text.of(lines[5000:]), False)).weight == pytest.approx(expected, abs=1e-4)

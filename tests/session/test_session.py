@@ -125,3 +125,8 @@ def test_bad_settings_are_named(user_dir, text, message):
     (user_dir / "settings.toml").write_text(text)
     with pytest.raises(wenzi.WenziError, match=message):
         wenzi.Engine(user_dir=user_dir).session()
+
+
+@pytest.mark.parametrize("context", ["我想", "企图", "上吊", "我不想活了想"])
+def test_predictions_volunteer_no_harm(engine, context):
+    assert not re.search("[死杀]|自残", "".join(engine._converter.predict(context, 200)))

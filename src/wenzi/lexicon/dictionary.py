@@ -13,7 +13,6 @@ from wenzi.lexicon.additions import Additions, add, with_room
 from wenzi.lexicon.table import Lexicon
 from wenzi.lexicon.words import words_of
 from wenzi.lm.stored import Stored
-from wenzi.lm.vocabulary import UNK
 
 
 class NewWord(NamedTuple):
@@ -72,7 +71,7 @@ class Dictionary:
         larger = copy(self)
         larger.words = with_room(self.words, more)
         larger._added = self._added if larger.words is self.words else dict(self._added)
-        entries = add(larger.words, self._model.trie, more, self._model.vocabulary.numbers.get("<word>", UNK))
+        entries = add(larger.words, self._model.trie, more, self._model.vocabulary.find("<word>"))
         larger._added.update(zip(entries.tolist(), readings, strict=True))
         return larger
 

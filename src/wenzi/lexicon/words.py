@@ -33,11 +33,13 @@ class Words(NamedTuple):
 def words_of(lexicon: Lexicon, trie: Trie) -> tuple[Words, Array]:
     """With nothing added; and the frequency of each sound."""
     readings, entries = lexicon.readings, lexicon.entries
-    here, onward = _masses(trie, readings, entries)
-    frequencies = np.bincount(readings.sounds[1:], onward[1:], len(lexicon.alphabet))
+    frequencies = np.zeros(len(lexicon.alphabet))
+    here, onward = _masses(trie, readings, entries, frequencies)
+    for masses in (here, onward):
+        np.negative(np.log10(masses, out=masses), out=masses)
     sizes = np.array([len(here), len(entries.words), len(entries.text)])
     added = Added(np.full((1, 2), ABSENT), np.empty(0, np.int32), np.empty(0, np.float32), sizes)
-    return Words(readings, entries, -np.log10(here), -np.log10(onward), added), frequencies / frequencies.sum()
+    return Words(readings, entries, here, onward, added), frequencies / frequencies.sum()
 
 
 @inline
@@ -66,7 +68,7 @@ def stored_at(words: Words, node: int) -> tuple[int, int]:
 
 
 @kernel
-def _masses(trie: Trie, readings: Readings, entries: Entries) -> tuple[Array, Array]:
+def _masses(trie: Trie, readings: Readings, entries: Entries, frequencies: Array) -> tuple[Array, Array]:
     here, onward = np.empty(len(readings.sounds), np.float32), np.empty(len(readings.sounds), np.float32)
     for node in range(len(here) - 1, -1, -1):
         mass = 1e-30
@@ -76,4 +78,5 @@ def _masses(trie: Trie, readings: Readings, entries: Entries) -> tuple[Array, Ar
         for next_node in range(readings.child_bounds[node], readings.child_bounds[node + 1]):
             mass += onward[next_node]
         onward[node] = mass
+        frequencies[readings.sounds[node]] += mass * (node > 0)
     return here, onward

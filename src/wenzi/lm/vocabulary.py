@@ -42,6 +42,11 @@ class Vocabulary:
     def __len__(self) -> int:
         return int(np.count_nonzero(self.data == LF)) + 1
 
+    def find(self, word: str) -> int:
+        """`numbers.get(word, UNK)`, with no need of that whole table."""
+        before, found, _ = (self.data.tobytes() + b"\n").partition(f"\n{word}\n".encode())
+        return before.count(b"\n") + 1 if found else UNK
+
     def numbers_for(self, other: "Vocabulary") -> Array:
         """Our number for each of another vocabulary's words, and `UNK` for those that we lack."""
         return np.array([self.numbers.get(word, UNK) for word in other.words], np.int32)

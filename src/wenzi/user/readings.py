@@ -1,8 +1,5 @@
 """The reading of a user's word: from pinyin however it is written, or else from the lexicon."""
 
-from collections.abc import Iterator
-from itertools import islice
-
 from wenzi.channels.pinyin.keys import read_keys
 from wenzi.channels.pinyin.layouts import Layout
 from wenzi.channels.typing.links import JOINER
@@ -21,15 +18,17 @@ class Reader:
         if len(parts) == len(text) and all(part in self._syllables for part in parts):
             return " ".join([self._syllables[part] for part in parts])
 
-        def misfit(split: tuple[str, ...]) -> tuple[int, int]:
-            pairs = zip(text, split, strict=False)
-            return abs(len(split) - len(text)), sum(
-                sound not in self._dictionary.readings(each) for each, sound in pairs
-            )
-
         symbols = read_keys(" ".join(parts), self._layout, self._syllables).symbols
-        splits = list(islice(self._splits(symbols, set()), 200))
-        return " ".join(min(splits, key=misfit) if len(splits) > 1 else splits[0] if splits else ())
+        best: list[dict[int, tuple[int, str]]] = [{0: (0, "")}, *({} for _ in symbols)]  # by the number of syllables
+        for end in range(1, len(best)):
+            best[end] = dict(best[end - 1]) if symbols[end - 1] == JOINER else {}
+            for start in range(max(end - 6, 0), end):
+                syllable = self._syllables.get(symbols[start:end])
+                for count, (misfits, reading) in best[start].items() if syllable else ():
+                    misfits += syllable not in self._dictionary.readings(text[count : count + 1])
+                    longer = (misfits, f"{reading} {syllable}")
+                    best[end][count + 1] = min(best[end].get(count + 1, longer), longer)
+        return best[-1][min(best[-1], key=lambda count: abs(count - len(text)))][1].strip() if best[-1] else ""
 
     def guess(self, text: str) -> str:
         """By the longest words that the lexicon has. Empty if it lacks a character."""
@@ -41,14 +40,3 @@ class Reader:
             readings.append(self._dictionary.readings(text[:size])[0])
             text = text[size:]
         return " ".join(readings)
-
-    def _splits(self, symbols: str, dead_ends: set[str]) -> Iterator[tuple[str, ...]]:
-        symbols, found = symbols.lstrip(JOINER), False
-        if not symbols:
-            yield ()
-        for size in range(0 if symbols in dead_ends else min(len(symbols), 6), 0, -1):
-            for rest in self._splits(symbols[size:], dead_ends) if symbols[:size] in self._syllables else ():
-                found = True
-                yield (self._syllables[symbols[:size]], *rest)
-        if not found:
-            dead_ends.add(symbols)

@@ -1,7 +1,7 @@
 """The pinyin channel: keys to every sequence of syllables that they may have been meant for."""
 
 from collections.abc import Mapping, Sequence
-from itertools import chain
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +14,7 @@ from wenzi.channels.typing.fitting import align
 from wenzi.channels.typing.links import END, JOINER, Spellings
 from wenzi.channels.typing.styles import Styles
 from wenzi.channels.typing.table import UNIT, VariantTable, backwards_index
-from wenzi.channels.typing.variants import Manner, Variant
+from wenzi.channels.typing.variants import Manner
 from wenzi.compiled import Array
 from wenzi.text.clauses import BREAK, LATIN, NUMBER
 
@@ -28,12 +28,10 @@ class PinyinChannel:
     def __init__(self, sounds: Mapping[str, int], frequencies: Array, layout: Layout, styles: Styles) -> None:
         self.layout, self._frequencies = layout, frequencies
         self.syllables = {name: sound for name, sound in sounds.items() if name.isalpha()}
-        self._variants: dict[int, list[Variant]] = {sound: [] for sound in sounds.values()}
-        for variant in variants(layout, self.syllables):
-            self._variants[variant.sound].append(variant)
-        self._table = VariantTable(chain(*self._variants.values()), styles.habits)
+        self._table = VariantTable(variants(layout, self.syllables), styles.habits)
+        self._variants_of = cache(lambda syllable: list(variants(layout, {syllable: 0})))
         self._spelled = {spelling for syllable in self.syllables for spelling in layout.spellings(syllable)}
-        english = backwards_index(Path(__file__).with_name("english.txt").read_text("ascii").split())
+        english = backwards_index(Path(__file__).with_name("english.txt").read_bytes())
         marks = np.array([sounds[mark] for mark in (BREAK, NUMBER, LATIN)], np.int64)
         self._spellings = Spellings(self._table.index, self._table.longest, english, marks)
         self._joining = np.zeros(len(frequencies), np.int64)
@@ -50,9 +48,10 @@ class PinyinChannel:
 
     def align(self, typed: str, meant: Sequence[Sequence[str]]) -> list[Manner]:
         """The ways in which some keys may have come from a row of syllables, each given as its alternatives."""
-        sounds = ([self.syllables[each] for each in options if each in self.syllables] for options in meant)
-        variants = ([variant for sound in options for variant in self._variants[sound]] for options in sounds)
-        return align(self.read(typed).symbols.replace(JOINER, ""), variants)
+        sounds = (
+            [v for each in options if each in self.syllables for v in self._variants_of(each)] for options in meant
+        )
+        return align(self.read(typed).symbols.replace(JOINER, ""), sounds)
 
     def arcs(self, lines: Sequence[Keys]) -> tuple[Array, Array]:
         """The arcs of all lines, and the bounds of each line's."""

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Container
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from wenzi.channels.pinyin.layouts import Layout
@@ -63,6 +64,8 @@ def _zhuyin_symbols(keys: str, traits: bytearray, layout: Layout) -> str:
             symbols.append(key)
         elif (key in " '" or key in layout.tones) and symbols and symbols[-1] in layout.keys:
             traits[place - 1] = traits[place - 1] & ~TONE | layout.tones.get(key, 0)
+            for before in takewhile(lambda before: symbols[before] in layout.keys, range(place - 1, -1, -1)[:3]):
+                traits[before] |= FINISHED
             symbols.append(JOINER)
         else:
             symbols.append(JOINER if key == " " and symbols[-1:] == [JOINER] else OTHER)

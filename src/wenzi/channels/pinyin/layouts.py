@@ -21,6 +21,7 @@ class Layout:
         symbols, keys = self._table.get("keyboard", ("", ""))
         self.to_keys, self.to_symbols = str.maketrans(symbols, keys), str.maketrans(keys, symbols)
         self.tones: dict[str, int] = self._table.get("tones", {})  # of the keys that end a syllable
+        self.care: float = self._table.get("care", 1)
         used = keys or string.ascii_lowercase + "".join(self._table["finals"].values())
         self.keys = "".join(sorted(set(used) - {" ", *self.tones}))
 
@@ -39,7 +40,9 @@ class Layout:
 def _table(name: str) -> dict[str, Any]:
     table: dict[str, Any] = _tables()[name]
     like = _table(table["like"]) if "like" in table else {}
-    return table | {part: like.get(part, {}) | table.get(part, {}) for part in ("initials", "finals", "syllables")}
+    return (
+        like | table | {part: like.get(part, {}) | table.get(part, {}) for part in ("initials", "finals", "syllables")}
+    )
 
 
 @cache

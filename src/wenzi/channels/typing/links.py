@@ -24,6 +24,7 @@ _LONGEST_LATIN = 20
 MOST_LINKS = 40 + _LONGEST_LATIN  # that can end at one key
 
 _CAPITAL_COST = 500  # of a syllable that holds a capital letter
+_SPLITTING_COST = 2500  # of starting a sound among keys that were ended as one
 _LOWER_CASE_COST = 700  # of Latin letters that do not start with one
 _UNKNOWN_COST, _LETTER_COST = 1000, 1300  # of Latin letters that are no listed word
 _JOINER, _OTHER, _ADDRESS, _END = map(ord, (JOINER, OTHER, ADDRESS, END))
@@ -94,7 +95,10 @@ def _spelled_ending(spellings: Spellings, line: Line, at: tuple[int, int], code:
         code = hash_on(code, line.symbols[start + swapped])
         row = _find(spellings.rows, hash_on(code, _PLAIN) if traits else code)
         if row != ABSENT:
-            size = _add(links, size, (2 * start, end, row, traits & TONE, _CAPITAL_COST if traits & CAPITAL else 0))
+            cost = _SPLITTING_COST if start and line.traits[start - 1] & line.traits[start] & FINISHED else 0
+            size = _add(
+                links, size, (2 * start, end, row, traits & TONE, cost + _CAPITAL_COST * (traits & CAPITAL > 0))
+            )
     return size
 
 

@@ -43,6 +43,15 @@ class Styles:
 
         return "\n".join(table(*each) for each in enumerate(self.names))
 
+    def with_care(self, care: float) -> "Styles":
+        """The rates of the first style, and the shares of the others, are that many times lower."""
+        shares = np.append(self.shares[0], self.shares[1:] / care)
+        return replace(
+            self,
+            shares=shares / shares.sum(),
+            rates=np.where(self.rates == self.rates[:, :1], self.rates / care, self.rates),
+        )
+
     def at_least(self, rates: Mapping[str, float]) -> "Styles":
         """For a person who is known to have some habits."""
         return replace(self, rates=np.maximum(self.rates, [[rates.get(habit, 0.0)] for habit in self.habits]))

@@ -25,9 +25,9 @@ class Offers(NamedTuple):
     rough: Array  # [row, style]: the least cost of an offer with its prior
 
 
-def backwards_index(spellings: Iterable[str]) -> Array:
-    """A hash table from spellings, read from their end, to their numbers."""
-    return index(np.frombuffer("\n".join([spelling[::-1] for spelling in spellings]).encode(), np.uint8))
+def backwards_index(listed: bytes) -> Array:
+    """A hash table from spellings, read from their end, to their places in a list."""
+    return index(np.frombuffer(b"\n".join([spelling[::-1] for spelling in listed.split()]), np.uint8))
 
 
 class VariantTable:
@@ -39,9 +39,9 @@ class VariantTable:
             (rows.setdefault(spelling, len(rows)), sound, manners.setdefault(manner, len(manners)))
             for spelling, sound, manner in variants
         ]
-        listed = np.array(numbered)
+        listed = np.array(numbered, np.int32)
         self.rows, self.sounds, self.manners = listed[np.lexsort(listed.T[::-1])].T
-        self.index, self.longest = backwards_index(rows), max(map(len, rows))
+        self.index, self.longest = backwards_index(" ".join(rows).encode()), max(map(len, rows))
         self.shown = np.array([list(map(manner.shown.count, habits)) for manner in manners], float)
         self.chances = np.array([list(map(manner.chances.count, habits)) for manner in manners], float)
         self.choices = np.array([manner.choices for manner in manners], float)

@@ -1,6 +1,6 @@
 """Lists the English words that people put into Chinese sentences, commonest first. Needs the `build` extra.
 
-python recipes/english.py TEXT... > src/wenzi/channels/pinyin/english.txt
+python recipes/english.py TEXT... > src/wenzi/channels/typing/english.txt
 """
 
 import re

@@ -178,5 +178,6 @@ def test_limits(engine):
         engine.convert_many("nihao")
 
 
-def test_the_bundled_model_is_within_its_size():
-    assert sum(path.stat().st_size for path in (bundle.BUNDLED / "zh").iterdir()) <= 45_000_000
+@pytest.mark.parametrize("lang", ["zh", "ja"])
+def test_the_bundled_model_is_within_its_size(lang):
+    assert sum(path.stat().st_size for path in (bundle.BUNDLED / lang).iterdir()) <= 45_000_000

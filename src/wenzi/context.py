@@ -1,27 +1,31 @@
-"""The text before the cursor, as words for the language model."""
+"""The text before the cursor, as words for the language model, and the words that may come after it."""
 
+import re
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
 from wenzi.compiled import Array
+from wenzi.lm.predict import next_probabilities
+from wenzi.lm.sentence import follow
 from wenzi.lm.stored import Stored
 from wenzi.lm.trie import MISSING
 from wenzi.lm.vocabulary import EOS, UNK
 from wenzi.text.clauses import STAND_INS, cut_clauses
 
+WINDOW = 32  # characters of context that are looked at
 _LONGEST_WORD = 8
+# Marks and classes are no words, and harm is not suggested to anyone.
+_UNOFFERED = re.compile("[<、「」（）・死杀殺奸虐]|自[残伤傷尽焚]|轻生|跳楼|割腕|上吊|暴力|暴行|首吊").search
 
 
 class Histories:
-    """Makes the rows from which a search begins."""
+    """Makes the rows from which a search begins. A word of the model is its text, and perhaps a slash and a reading."""
 
-    WINDOW = 32  # characters of context that are looked at
-
-    def __init__(self, model: Stored) -> None:
-        self._vocabulary = model.vocabulary
-        self._size = max(model.order - 1, 1)
-        # With no context, the input follows a break, a number or Latin letters: anything but a Han word.
+    def __init__(self, model: Stored, lang: str) -> None:
+        self._model, self._lang, self._size = model, lang, max(model.order - 1, 1)
+        # With no context, the input follows a break, a number or Latin letters: anything but a word of the language.
         openings = [EOS, *map(model.vocabulary.find, STAND_INS.values())]
         self._unknown = np.array([[self._padded([word]) for word in openings]], np.int64)
 
@@ -33,10 +37,27 @@ class Histories:
                 histories[line] = self._padded(self._last_words(context))
         return histories
 
+    def next_words(self, context: str, n: int) -> list[str]:
+        state, words = np.full(self._size, MISSING), self._model.vocabulary.words
+        follow(self._model.trie, state, np.array(self._last_words(context)))
+        probabilities = next_probabilities(self._model.trie, state)
+        best = np.argpartition(-probabilities, min(n + 30, len(words) - 1))[: n + 30]
+        texts = (words[word].partition("/")[0] for word in best[np.argsort(-probabilities[best])])
+        return [text for text in dict.fromkeys(texts) if not _UNOFFERED(text)][:n]
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        """The commonest word of each text."""
+        words, unigrams = (
+            self._model.vocabulary.words,
+            next_probabilities(self._model.trie, np.full(self._size, MISSING)),
+        )
+        return {words[number].partition("/")[0]: number for number in np.argsort(unigrams).tolist()}
+
     def _last_words(self, context: str) -> list[int]:
         """The end of the last clause, cut from the right into the longest words that the model knows."""
-        clause = cut_clauses(context[-self.WINDOW :].rstrip(" ")).rpartition("\n")[2]
-        numbers, words = self._vocabulary.numbers, list[int]()
+        clause = cut_clauses(context[-WINDOW:].rstrip(" "), self._lang).rpartition("\n")[2]
+        numbers, words = self._numbers, list[int]()
         while clause and len(words) < self._size:
             endings = (clause[-size:] for size in range(_LONGEST_WORD, 1, -1))
             word = next((ending for ending in endings if ending in numbers), clause[-1])

@@ -1,6 +1,5 @@
 """The public face of conversion."""
 
-import math
 import operator
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,12 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wenzi.converter import Converter
-from wenzi.decoder import decode, new_search, no_spans
 from wenzi.errors import WenziError
-from wenzi.lexicon.dictionary import Dictionary
-from wenzi.limits import MAX_CANDIDATES, check_keys, check_language
+from wenzi.limits import MAX_CANDIDATES, check_language
 from wenzi.parallel import in_threads
-from wenzi.search.astar import Step, Wanted
+from wenzi.ranking import Ranked, rank
 from wenzi.search.viterbi import Beam
 from wenzi.settings import read_settings
 from wenzi.user.memory import Memory
@@ -22,10 +19,8 @@ from wenzi.user.memory import Memory
 if TYPE_CHECKING:
     from wenzi.session.session import Session
 
-_MAX_HYPOTHESES = 100_000  # a beam is widened for a long list only up to this many in a line
-_NEEDED = 1.0  # a correction is, if it costs the best path less than this
 _BATCH_KEYS = 4000
-_USUAL_BEAM = Beam()
+_BEAMS = {"zh": Beam(32, 4.0), "ja": Beam(16, 3.5)}
 
 Line = str | tuple[str, str]  # keys, or keys and the text before them
 Folder = str | PathLike[str] | None
@@ -55,20 +50,23 @@ class Engine:
     """
 
     def __init__(
-        self, lang: str = "zh", model: Folder = None, beam: Beam = _USUAL_BEAM, user_dir: Folder = None, **settings: Any
+        self, lang: str = "zh", model: Folder = None, beam: Beam | None = None, user_dir: Folder = None, **settings: Any
     ) -> None:
+        check_language(lang)
+        beam = beam or _BEAMS[lang]
         if not (1 <= beam.size <= 2 * MAX_CANDIDATES and beam.width > 0):
             raise WenziError(f"a beam needs a size from 1 to {2 * MAX_CANDIDATES:,} and a width above 0")
-        self.lang, self._beam = check_language(lang), Beam(int(beam.size), float(beam.width))
+        self.lang, beam = lang, Beam(int(beam.size), float(beam.width))
         model, user_dir = (None if folder is None else Path(folder).expanduser() for folder in (model, user_dir))
-        self._converter = Converter(lang, model, read_settings(user_dir, settings), self._beam)
+        self._converter = Converter(lang, model, read_settings(user_dir, settings), beam)
         self._memory = Memory(self._converter, user_dir)
 
     def session(self) -> "Session":
         """For typing a key at a time, in one thread."""
-        from wenzi.session.session import Session
+        from wenzi.session.ja.session import JapaneseSession
+        from wenzi.session.zh.session import ChineseSession
 
-        return Session(self._converter, self._memory)
+        return (JapaneseSession if self.lang == "ja" else ChineseSession)(self._converter, self._memory)
 
     def convert(self, keys: str, n: int = 5, context: str = "") -> list[Candidate]:
         """From one to `n` different conversions of `keys`, best first. `context` is the text before them."""
@@ -89,52 +87,19 @@ class Engine:
         if not 1 <= operator.index(n) <= MAX_CANDIDATES:
             raise WenziError(f"cannot give {n:,} candidates; ask for 1 to {MAX_CANDIDATES:,}")
         self._memory.refresh()
-        found = self._search(lines, min(n, self._beam.size), self._beam)
-        for number, line in enumerate(lines):
-            if len(found[number]) < n:  # the beam is too narrow for so long a list
-                size = max(self._beam.size, min(self._beam.size + 2 * n, _MAX_HYPOTHESES // (len(line[0]) + 1)))
-                more = found[number] + self._search([line], n, Beam(size, math.inf), literal=True)[0]
-                found[number] = _distinct(sorted(more, key=lambda candidate: -candidate.score))[:n]
-            if pin := self._memory.pinned(line[0]):
-                found[number] = self._with_first(pin.text, line[0], found[number])[:n]
-        return found
+        found = rank(self._converter, lines, int(n))
+        return [self._listed(keys, ranked)[:n] for (keys, _), ranked in zip(lines, found, strict=True)]
 
-    def _search(
-        self, lines: Sequence[tuple[str, str]], n: int, beam: Beam, literal: bool = False
-    ) -> list[list[Candidate]]:
-        """A literal search makes only the corrections that are needed, so that others crowd out no rare word."""
-        converter, dictionary, trie = self._converter, self._converter.dictionary, self._converter.model.trie
-        keys = [converter.channel.read(check_keys(typed)) for typed, _ in lines]
-        batch = converter.batch(keys, converter.histories([context for _, context in lines]))
-        if literal:
-            batch.arcs["cost"][~batch.arcs["exact"] & (batch.arcs["detour"] + batch.arcs["slack"] > _NEEDED)] = math.inf
-        search = new_search(trie, int(batch.arcs["end"].max()) + 1, beam)
-        paths, steps, _ = decode(trie, dictionary.words, batch, search, no_spans(), 0, Wanted(int(n)))
-        found: list[list[Candidate]] = [[] for _ in lines]
-        start = 0
-        for line, cost, stop in paths:
-            found[line].append(self._candidate(dictionary, keys[line].typed, steps[start:stop], cost))
-            start = stop
-        return found if n == 1 else list(map(_distinct, found))  # two texts may be written alike in another script
-
-    def _candidate(self, dictionary: Dictionary, typed: str, steps: list[Step], cost: float) -> Candidate:
-        keys = [typed[start:end] for start, end, _ in steps]
-        texts = self._converter.script.write(
-            [dictionary.text(step[2]) or each for step, each in zip(steps, keys, strict=True)]
-        )
-        return Candidate("".join(texts), -cost, tuple(map(Segment, texts, keys)))
-
-    def _with_first(self, pick: str, keys: str, candidates: list[Candidate]) -> list[Candidate]:
-        [text] = self._converter.script.write([pick])
-        first = Candidate(text, candidates[0].score, (Segment(text, keys),))
-        return (
-            candidates if candidates[0].text == text else [first, *(each for each in candidates if each.text != text)]
-        )
-
-
-def _distinct(candidates: list[Candidate]) -> list[Candidate]:
-    firsts: dict[str, Candidate] = {}
-    return [each for each in candidates if firsts.setdefault(each.text, each) is each]
+    def _listed(self, keys: str, ranked: list[Ranked]) -> list[Candidate]:
+        """The last pick for the keys goes first. Texts that another script writes alike are one."""
+        pin, listed = self._memory.pinned(keys), dict[str, Candidate]()
+        for cost, _, pieces in ranked:
+            texts = self._converter.script.write([piece.text for piece in pieces])
+            segments = tuple(map(Segment, texts, [piece.keys for piece in pieces]))
+            if pin and not listed and pin.text != "".join(texts):
+                listed[pin.text] = Candidate(pin.text, -cost, (Segment(pin.text, keys),))
+            listed.setdefault(text := "".join(texts), Candidate(text, -cost, segments))
+        return list(listed.values())
 
 
 def _batches(lines: Iterable[Line]) -> Iterator[list[tuple[str, str]]]:

@@ -2,7 +2,8 @@
 
 from wenzi.errors import WenziError
 
-LANGUAGES = ("zh",)
+LANGUAGES = ("zh", "ja")
+ENCODINGS = {"zh": ("gb18030", "big5"), "ja": ("cp932", "euc_jp")}  # that are tried, besides those of Unicode
 MAX_KEYS = 100_000
 MAX_CANDIDATES = 1000
 MAX_COMPOSITION = 1000  # keys in a session that are not yet picked for
@@ -10,7 +11,7 @@ MAX_USER_WORDS = 1_000_000
 MAX_WORD_LENGTH = 64
 LAYOUTS = ("pinyin", "xiaohe", "ziranma", "microsoft", "sogou", "zhuyin")
 SCRIPTS = ("simplified", "traditional", "taiwan", "hong-kong")
-WORD_LISTS = ("tsv", "csv", "rime", "fcitx5")
+WORD_LISTS = ("tsv", "csv", "rime", "fcitx5", "mozc")
 MAX_ORDER = 16
 SMOOTHERS = (
     "maximum-likelihood",

@@ -59,7 +59,9 @@ def read_settings(folder: Path | None, changes: Mapping[str, Any]) -> Settings:
         text = "\n".join(read_lines(folder / FILE, ["gb18030"]))
         try:
             settings = _changed(settings, tomllib.loads(text))
-        except (tomllib.TOMLDecodeError, WenziError) as error:
+        except tomllib.TOMLDecodeError as error:
+            raise WenziError(f"{folder / FILE}: {error}; mend that line, or remove what is there twice") from None
+        except WenziError as error:
             raise WenziError(f"{folder / FILE}: {error}") from None
     return _changed(settings, {name: value for name, value in changes.items() if value is not None})
 

@@ -5,7 +5,10 @@ from helpers import wenzi
 
 from wenzi import Engine, WenziError
 from wenzi.build import pipeline
+from wenzi.build.job import UNFINISHED, Job
+from wenzi.build.progress import quietly
 from wenzi.build.recipe import Recipe
+from wenzi.build.zh import steps
 from wenzi.build.zh.clean import Cleaner
 
 
@@ -15,6 +18,10 @@ def first(folder, keys):
 
 def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def build(files, word_lists, recipe, folder, track=quietly, lang="zh"):
+    return pipeline.build(Job(files, word_lists, recipe, folder, lang, track))
 
 
 def write(path, text, encoding="utf-8"):
@@ -50,19 +57,19 @@ def test_the_bundled_model_adapts_to_documents(tmp_path):
 def test_weights_choose_between_sources(tmp_path, small_dictionaries):
     files = [write(tmp_path / "law.txt", "他的权利\n" * 20), write(tmp_path / "state.txt", "他的权力\n" * 20)]
     for pattern, text in [("law*", "他的权利"), ("state*", "他的权力")]:
-        pipeline.build(files, [], Recipe(weights={pattern: 9}), tmp_path / text)
+        build(files, [], Recipe(weights={pattern: 9}), tmp_path / text)
         assert first(tmp_path / text, "tadequanli") == text
 
 
 @pytest.mark.parametrize("order", [1, 2, 4])
 def test_other_orders(tmp_path, small_dictionaries, order):
-    pipeline.build([write(tmp_path / "a.txt", "这位议员\n" * 9)], [], Recipe(order=order), tmp_path / "model")
+    build([write(tmp_path / "a.txt", "这位议员\n" * 9)], [], Recipe(order=order), tmp_path / "model")
     assert Engine(model=tmp_path / "model").convert("yiyuan", context="这位")[0].text == "议员"
 
 
 def test_an_interrupted_build_carries_on_to_the_same_bytes(tmp_path, small_dictionaries, monkeypatch):
     files = [write(tmp_path / "a.txt", "今天下雨，我们在家看书。")]
-    pipeline.build(files, [], Recipe(), tmp_path / "whole")
+    build(files, [], Recipe(), tmp_path / "whole")
 
     def interrupt(items, description):
         if description == "Counting":
@@ -70,30 +77,30 @@ def test_an_interrupted_build_carries_on_to_the_same_bytes(tmp_path, small_dicti
         return items
 
     with pytest.raises(KeyboardInterrupt):
-        pipeline.build(files, [], Recipe(), tmp_path / "resumed", interrupt)
-    assert [path.name for path in (tmp_path / "resumed").iterdir()] == [pipeline.UNFINISHED]
+        build(files, [], Recipe(), tmp_path / "resumed", interrupt)
+    assert [path.name for path in (tmp_path / "resumed").iterdir()] == [UNFINISHED]
     with monkeypatch.context() as patch:
         patch.delattr(Cleaner, "clean")
-        patch.delattr(pipeline, "choose_words")
-        pipeline.build(files, [], Recipe(), tmp_path / "resumed")
+        patch.delattr(steps, "choose_words")
+        build(files, [], Recipe(), tmp_path / "resumed")
     assert contents(tmp_path / "resumed") == contents(tmp_path / "whole")
 
     with pytest.raises(KeyboardInterrupt):
-        pipeline.build(files, [], Recipe(), tmp_path / "edited", interrupt)
+        build(files, [], Recipe(), tmp_path / "edited", interrupt)
     write(files[0], "这位议员\n" * 9)
-    pipeline.build(files, [], Recipe(), tmp_path / "edited")
+    build(files, [], Recipe(), tmp_path / "edited")
     assert first(tmp_path / "edited", "yiyuan") == "议员"
 
 
 def test_the_model_fills_its_size_and_no_more(tmp_path, small_dictionaries):
     generator = random.Random(0)
     lines = ("".join(generator.choices([chr(0x4E00 + i) for i in range(900)], k=12)) for _ in range(40_000))
-    pipeline.build([write(tmp_path / "a.txt", "\n".join(lines))], [], Recipe(megabytes=1.5), tmp_path / "model")
+    build([write(tmp_path / "a.txt", "\n".join(lines))], [], Recipe(megabytes=1.5), tmp_path / "model")
     assert 1.3e6 < sum(map(len, contents(tmp_path / "model").values())) <= 1.5e6
 
 
 def test_impossible_builds_say_why(tmp_path, small_dictionaries):
     with pytest.raises(WenziError, match="no Chinese text"):
-        pipeline.build([write(tmp_path / "a.txt", "only English, 123")], [], Recipe(), tmp_path / "model")
+        build([write(tmp_path / "a.txt", "only English, 123")], [], Recipe(), tmp_path / "model")
     with pytest.raises(WenziError, match="raise `megabytes`"):
-        pipeline.build([write(tmp_path / "a.txt", "你好")], [], Recipe(megabytes=0.1), tmp_path / "model")
+        build([write(tmp_path / "a.txt", "你好")], [], Recipe(megabytes=0.1), tmp_path / "model")

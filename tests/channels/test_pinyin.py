@@ -9,14 +9,17 @@ from wenzi.channels.pinyin.layouts import Layout
 
 SYLLABLES = ["a", "an", "ang", "fan", "fang", "gan", "ga", "na", "nan", "xi", "xia", "xian", "lve", "ju", "ni", "hao"]
 SOUNDS = [*SYLLABLES, "</s>", "<number>", "<latin>"]
-CHANNEL = PinyinChannel(
-    {name: number for number, name in enumerate(SOUNDS)}, np.full(len(SOUNDS), 0.05), Layout("pinyin"), usual_styles()
+CHANNEL, CAREFUL = (
+    PinyinChannel(
+        {name: number for number, name in enumerate(SOUNDS)}, np.full(len(SOUNDS), 0.05), Layout("pinyin"), styles
+    )
+    for styles in (usual_styles(), usual_styles().of({"only": {}}, usual_styles()))
 )
 
 
-def splits(typed, corrections=False):
+def splits(typed, corrections=False, channel=CHANNEL):
     """Every path through the arcs, without the closing one, as {syllables with any tones: cost}."""
-    arcs, _ = CHANNEL.arcs([CHANNEL.read(typed)])
+    arcs, _ = channel.arcs([channel.read(typed)])
     paths = {0: {(): 0.0}}
     for start, end, _, sound, tone, exact, cost, *_ in arcs.tolist():
         for path, before in (
@@ -88,11 +91,7 @@ def test_spellings(typed, sounds):
     ],
 )
 def test_a_slip_costs_its_probability_in_a_careful_style(typed, probability):
-    CHANNEL.expect(usual_styles().of({"only": {}}, usual_styles()))
-    try:
-        cost = splits(typed, corrections=True).get("ni hao")
-    finally:
-        CHANNEL.expect(usual_styles())
+    cost = splits(typed, corrections=True, channel=CAREFUL).get("ni hao")
     assert cost is None or cost > 6 if probability is None else cost == pytest.approx(-np.log10(probability), abs=0.02)
 
 

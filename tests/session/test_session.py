@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 import wenzi
 from wenzi.limits import LAYOUTS, MAX_COMPOSITION
-from wenzi.session import extras
 from wenzi.session.live import WINDOW
+from wenzi.session.zh import extras
 
 NAMES = "space Return Escape BackSpace BackSpace Delete Left Right Home End Up Down Tab Page_Down Shift_L F1 Alt+2"
 KEYS = [
@@ -23,15 +23,19 @@ KEYS = [
     "Control+Alt+z",
 ]
 KEYS += ["", "+", "++", "Control++", "é", "中", "ㄅ", "\udc80", "\0", "\u0301", "Shift+a"]
+JAPANESE = [
+    *(["space", "space", "Shift+Left", "Shift+Right", "F6", "F7", "F8", "F9", "F10", *"あゃヴヺ"] * 3),
+    *"aiueo" * 10,
+]
 LONG = "womenjintianxiawuyaoqutushuguankanshuranhouwanshangyiqiquchifanzaiqukanyichangdianyingzuihouhuijiashuijiao"
 
 
-@pytest.mark.parametrize("layout", LAYOUTS)
-def test_random_keys(layout, user_dir):
-    session = wenzi.Engine(
-        layout=layout, user_dir=user_dir, script=random.Random(layout).choice(["simplified", "taiwan"])
-    ).session()
-    for key in random.Random(layout).choices(KEYS, k=8000):
+@pytest.mark.parametrize(("lang", "layout"), [*(("zh", layout) for layout in LAYOUTS), ("ja", None)])
+def test_random_keys(lang, layout, user_dir):
+    generator = random.Random(layout or lang)
+    script = generator.choice(["simplified", "taiwan"])
+    session = wenzi.Engine(lang, layout=layout, user_dir=user_dir, script=script).session()
+    for key in generator.choices(KEYS + JAPANESE * (lang == "ja"), k=8000):
         view = session.press(key)
         assert 0 <= view.cursor <= len(view.preedit)
         assert len(set(texts(view.candidates))) == len(view.candidates) <= 5

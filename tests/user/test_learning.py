@@ -10,6 +10,7 @@ import pytest
 from helpers import choose, press, texts
 
 import wenzi
+from wenzi.decoder import decode
 from wenzi.user.store import FILE, Store, Word
 
 LEARNER = """
@@ -18,7 +19,7 @@ from wenzi.user.store import Lesson, Pin, Store, Word
 store = Store(pathlib.Path(sys.argv[1]))
 for number in itertools.count():
     text = f"{sys.argv[2]} {number}"
-    store.learn(Lesson([Word(text, "a")], Pin("pinyin", text, text, "a"), {}))
+    store.learn(Lesson([Word(text, "a")], [Pin("pinyin", text, text, "a")], {}))
     print(text, flush=True)
 """
 
@@ -96,6 +97,22 @@ def test_typing_goes_on_where_nothing_can_be_written(tmp_path, caplog):
     assert [choose(session, "nage", "哪个").commit for _ in range(2)] == ["哪个"] * 2
     [message] = caplog.messages
     assert "nothing is being learned" in message and "哪个" not in message
+
+
+def test_a_pick_waits_for_a_locked_database(user_dir):
+    Store(user_dir).add([])
+    session = wenzi.Engine(user_dir=user_dir).session()
+    with closing(sqlite3.connect(user_dir / FILE)) as database:
+        database.execute("BEGIN EXCLUSIVE")
+        assert choose(session, "nage", "哪个").commit == "哪个"
+    assert press(session, "{Return}nage").candidates[0].text == "哪个"
+
+
+def test_learning_needs_no_second_compilation(user_dir):
+    session = wenzi.Engine(user_dir=user_dir).session()
+    choose(session, "nage", "哪个")
+    press(session, "nage")
+    assert len({str(signature[1]) for signature in decode.signatures}) == 1
 
 
 def test_a_later_format_is_left_alone(user_dir):

@@ -53,6 +53,9 @@ def scel(words, syllables=("an", "ce", "fang", "lue")):
         "# a comment\nfangan\t方案\t12\ncelve\t策略\t3\n",
         "方案 fang an 12\n策略  ce'lve  3\n",
         "方案\t12\n策略\t3\n",
+        "序号,词语,备注,拼音,词频\n1,方案,新,fang an,12\n2,策略,,ce lve,3\n",
+        "1\t方案\tfang an\t12\tNaN\n2\t策略\tce lve\t3\t常用\n",
+        "方案 12 n\n策略 3 n\n",
         "方案 fang'an 1.0791812460476249\n策略 ce'lve 0.47712125471966244\n",
         "# Rime\n---\nname: x\ncolumns:\n  - code\n  - text\n  - weight\n...\n\nfang an\t方案\t12\n\t策略\t3\n",
         "方案\tfang an\t12\n策略\tce lve\t3\n".encode("gb18030"),
@@ -72,6 +75,27 @@ def test_counts_and_logarithms_are_told_apart(read, numbers, weights):
     assert [word.weight for word in words] == weights
 
 
+def test_grouped_digits_and_a_lone_heading(read):
+    assert read('方案,fang an,"19,999"\n').words[0].weight == 19999
+    assert [word.text for word in read("姓名\n章苇洁\n").words] == ["章苇洁"]
+    assert [word.text for word in read("姓名\txing ming\n").words] == ["姓名"]
+    assert "one syllable for each" in read("章苇洁\tzhang wei\n").faults[0]
+
+
+MOZC = "うぇんつー\t文字君\t固有名詞\tコメント\r\nあぷりん\tアプリン\t名詞\t\r\nばか\t馬鹿\t抑制単語\t\r\n"
+MS_IME = "!Microsoft IME Dictionary Tool\r\n!Version:\r\n!Format:WORDLIST\r\n\r\n" + MOZC
+
+
+@pytest.mark.parametrize(
+    "data", [MOZC, MOZC.encode("cp932"), MS_IME.encode("utf-16"), MS_IME.encode("cp932")], ids=range(4)
+)
+def test_japanese_dictionaries(read, data):
+    words = [Word("文字君", "うぇ ん つ ー", 1), Word("アプリン", "あ ぷ り ん", 1)]
+    assert read(data) == (words, [])
+    for form in ("mozc", "tsv"):
+        assert read(export(words, form)) == (words[::-1], [])
+
+
 def test_sogou(read):
     data = scel([("方案", [2, 0]), ("策略", [1, 3]), ("坏", [99])])
     words, [fault] = read(data)
@@ -86,7 +110,8 @@ TEXTS = st.text("方案a1 =+-@#'\",;\\", min_size=1, max_size=6).filter(lambda t
 
 @given(st.dictionaries(TEXTS, st.tuples(st.sampled_from([0, 0.1, 1, 19999]), st.integers(0, 3)), min_size=1))
 def test_any_words_come_back_from_tsv_and_csv_and_are_no_formulas(read, table):
-    words = [Word(text, "fang an", *numbers) for text, numbers in sorted(table.items())]
+    words = [Word(text, " ".join(["an"] * len(text)), *numbers) for text, numbers in table.items()]
+    words.sort(key=lambda word: (word.reading, word.text))
     for form in ("tsv", "csv"):
         text = export(words, form)
         assert read(text) == (words, [])

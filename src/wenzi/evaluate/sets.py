@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wenzi.errors import WenziError
-from wenzi.limits import MAX_KEYS
+from wenzi.limits import ENCODINGS, MAX_KEYS
 from wenzi.text.clauses import HAN
 from wenzi.text.files import read_lines
 
 _HAS_HAN = re.compile(f"[{HAN}]").search
-_HEADER = re.compile(r"(?i)(keys|input|pinyin)\t(?!拼音$)").match
+_HAS_WORD = re.compile(f"[{HAN}ぁ-ヶ]").search
+_HEADER = re.compile(r"(?i)(keys|input|pinyin|kana|reading)\t(?!拼音$)").match
 
 
 class Item(NamedTuple):
@@ -19,10 +20,10 @@ class Item(NamedTuple):
     context: str
 
 
-def read_set(path: Path) -> list[Item]:
+def read_set(path: Path, lang: str = "zh") -> list[Item]:
     """Blank lines are passed over. A title or a header is refused, as it would count as errors."""
     items: list[Item] = []
-    for number, line in enumerate(read_lines(path, ["gb18030"]), 1):
+    for number, line in enumerate(read_lines(path, ENCODINGS[lang][:1]), 1):
         if not line.strip():
             continue
         keys, reference, context, *others = (*line.split("\t"), "", "")
@@ -33,8 +34,8 @@ def read_set(path: Path) -> list[Item]:
             raise WenziError(f"{path}, line {number}: the fields are in quotes; save the file without them")
         if len(keys) > MAX_KEYS:
             raise WenziError(f"{path}, line {number}: more than {MAX_KEYS:,} keys; split the line")
-        if not items and (_HAS_HAN(keys) or not _HAS_HAN(reference) or _HEADER(f"{keys}\t{reference}")):
-            raise WenziError(f"{path}, line {number}: not pinyin and then Chinese; if it is a header, remove it")
+        if not items and (_HAS_HAN(keys) or not _HAS_WORD(reference) or _HEADER(f"{keys}\t{reference}")):
+            raise WenziError(f"{path}, line {number}: not keys and then their text; if it is a header, remove it")
         items.append(Item(keys, [reference, *filter(None, map(str.strip, others))], context))
     if not items:
         raise WenziError(f"{path}: the set is empty; give a line of keys, a tab and the right text for each item")

@@ -19,12 +19,15 @@ _NAMES = {
     Keys.PageDown: "Page_Down",
     Keys.ControlSpace: "Control+space",
     Keys.ControlDelete: "Control+Delete",
+    Keys.ShiftLeft: "Shift+Left",
+    Keys.ShiftRight: "Shift+Right",
     Keys.ControlZ: "Control+Alt+z",
     **{
         key: key.name
         for key in (Keys.Escape, Keys.Left, Keys.Right, Keys.Up, Keys.Down, Keys.Home, Keys.End, Keys.Delete)
     },
 }
+_NAMES |= {key: key.name for key in (Keys.F6, Keys.F7, Keys.F8, Keys.F9, Keys.F10)}
 _HELP = "Space 1-9 pick · - = page · Enter letters · Ctrl+Space English · Ctrl+D end"
 
 
@@ -75,12 +78,17 @@ class Terminal:
         )
 
     def _line(self) -> StyleAndTextTuples:
-        before, after = self._view.preedit[: self._view.cursor], self._view.preedit[self._view.cursor :]
-        return [("", self.text), ("underline", before), ("[SetCursorPosition]", ""), ("underline", after), ("", " ")]
+        view, (start, stop) = self._view, self._view.focus
+        is_part = stop - start < len(view.preedit)
+        shown: StyleAndTextTuples = [
+            ("underline" + " bold" * (is_part and start <= place < stop), each)
+            for place, each in enumerate(view.preedit)
+        ]
+        return [("", self.text), *shown[: view.cursor], ("[SetCursorPosition]", ""), *shown[view.cursor :], ("", " ")]
 
     def _bar(self) -> StyleAndTextTuples:
         view = self._view
-        bar: StyleAndTextTuples = [("bold", "英 " if self._session.english else "中 ")]
+        bar: StyleAndTextTuples = [("bold", "英 " if self._session.english else "文 ")]
         for number, candidate in enumerate(view.candidates):
             label = f"{number + 1}" if view.preedit else f"Alt+{number + 1}" if number else "Tab"
             bar += [

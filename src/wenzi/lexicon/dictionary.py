@@ -49,6 +49,10 @@ class Dictionary:
             node = bisect_right(readings.child_bounds.data, node) - 1
         return " ".join(reversed(sounds))
 
+    def role(self, entry: int) -> int:
+        """Of an entry in a language without tones: how it joins its neighbours."""
+        return int(self._lexicon.readings.tones[entry]) if entry < self._stored else 0
+
     def readings(self, text: str) -> list[str]:
         """Of a stored word, likeliest first."""
         return [self.reading(entry) for entry in self._entries.get(text, [])]

@@ -13,6 +13,8 @@ from wenzi.search.lattice import Entries
 
 FORMAT = arrayfile.Format("lexicon", 1)
 TONED_SOUNDS = 4  # tones are kept for this many sounds of a reading, in four bits each
+# In a language without tones, those bits say how a word joins its neighbours in a phrase.
+FOLLOWS, LEADS, RUNS_ON = 1, 2, 4  # it joins the word before; the word after; a neighbour that runs on too
 
 
 class Entry(NamedTuple):
@@ -63,7 +65,7 @@ class Lexicon:
         child_bounds, entry_bounds = 1 + _bounds(arrays["children"]), _bounds(arrays["entries"])
         readings = Readings(arrays["sounds"].astype(np.uint16), child_bounds, entry_bounds, arrays["tones"].copy())
         text = arrays["text"].tobytes().decode("utf-16-le")
-        points = np.frombuffer(text.encode("utf-32-le"), np.int32)
+        points = np.frombuffer(bytearray(text, "utf-32-le"), np.int32)  # writable, as it is once words are added
         words, costs = arrays["words"].astype(np.int32), arrays["costs"].astype(np.float32)
         entries = Entries(words, costs, _bounds(arrays["lengths"]), points)
         return cls(arrays["alphabet"].tobytes().decode().split("\0"), readings, entries, text)

@@ -1,7 +1,7 @@
 """The names of keys, and what each does. The usual map is in `keys.toml`."""
 
 import tomllib
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -39,9 +39,10 @@ def plain_name(key: str) -> str:
     return last.upper() if modifiers == ["Shift"] and len(last) == 1 else "+".join([*sorted(modifiers), last])
 
 
-def read_keymap(changes: Mapping[str, Any], actions: Container[str]) -> dict[str, dict[str, str]]:
+def read_keymap(changes: Mapping[str, Any]) -> dict[str, dict[str, str]]:
     """For each state, each key's action. An empty action unbinds a key."""
     keymap: dict[str, dict[str, str]] = {}
+    actions = {action for table in _usual().values() for key, action in table.items() if key != "like"}
     for state, table in changes.items():
         if state not in _usual() or not isinstance(table, dict):
             raise WenziError(f"settings: no such table: keys.{state}; choose from {', '.join(_usual())}")

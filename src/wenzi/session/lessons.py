@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from wenzi.converter import Converter
 from wenzi.lexicon.dictionary import Dictionary
-from wenzi.session.live import Piece
-from wenzi.session.menu import PASSING, Choice
+from wenzi.session.menu import GIVEN, PASSING, Choice
 from wenzi.user.store import Lesson, Pin, Word
 
 _LONGEST_PHRASE = 8
@@ -28,35 +27,36 @@ class Pick(NamedTuple):
     keys: str
     words: list[Taught]
     is_passing: bool
+    is_correction: bool
 
 
-def pick_of(choice: Choice, first: Choice, keys: str, dictionary: Dictionary, pin: Pin | None) -> Pick:
-    """`keys` may run on over apostrophes."""
-    offered, start, words = "".join(piece.text for piece in first.pieces), 0, []
-    for piece in choice.pieces:
-        news, start = not offered.startswith(piece.text, start), start + len(piece.text)
-        words.append(Taught(piece.text, _reading(piece, dictionary, pin), news, dictionary.is_added(piece.entry)))
-    return Pick(choice.text, keys, words, choice.pieces[0].entry == PASSING)
-
-
-def _reading(piece: Piece, dictionary: Dictionary, pin: Pin | None) -> str:
-    if piece.entry < 0:
-        return pin.reading if pin and pin.text == piece.text else ""
-    return dictionary.reading(piece.entry) if dictionary.text(piece.entry) else ""
+def pick_of(choice: Choice, offered: str, keys: str, dictionary: Dictionary, given: str) -> Pick:
+    """`offered` is the text that came first, and `given` is the reading of any text that is `GIVEN`."""
+    start, words = 0, []
+    for text, _, entry in choice.pieces:
+        reading = given * (entry == GIVEN) if entry < 0 or not dictionary.text(entry) else dictionary.reading(entry)
+        words.append(Taught(text, reading, not offered.startswith(text, start), dictionary.is_added(entry)))
+        start += len(text)
+    return Pick(choice.text, keys, words, choice.pieces[0].entry == PASSING, any(word.is_news for word in words))
 
 
 def lesson_of(picks: Sequence[Pick], converter: Converter) -> Lesson:
     """A correction teaches its words, and wins for the same keys from now on. One's own words count in any pick."""
     words, keys = [word for pick in picks for word in pick.words], "".join(pick.keys for pick in picks)
     whole, learned = _joined(words), [word for word in words if word.is_news or word.is_own]
-    corrected = any(word.is_news for word in words) and not any(pick.is_passing for pick in picks)
-    if len(picks) > 1 and len(whole.text) <= _LONGEST_PHRASE:
+    corrected = any(pick.is_correction for pick in picks) and not any(pick.is_passing for pick in picks)
+    in_phrases = converter.lang == "ja"  # there, the search and not the user cuts a line into picks
+    if len(picks) > 1 and len(whole.text) <= _LONGEST_PHRASE and (corrected or not in_phrases):
         learned.append(whole)
     elif corrected:
         learned += _phrases(words)
-    pin = Pin(converter.settings.layout, keys, whole.text, whole.reading) if corrected else None
+    parts = [
+        Pin(converter.name, pick.keys, pick.text, _joined(pick.words).reading) for pick in picks if pick.is_correction
+    ]
+    line = Pin(converter.name, converter.channel.usual_form(keys), "".join(pick.text for pick in picks), whole.reading)
+    pins = [*parts, line] if in_phrases and len(picks) > 1 else [line]
     new = [Word(text, reading) for text, reading in dict.fromkeys(word[:2] for word in learned) if reading]
-    return Lesson(new, pin, _habits(keys, whole.reading, converter))
+    return Lesson(new, pins * corrected, {} if in_phrases else _habits(keys, whole.reading, converter))
 
 
 def _phrases(words: Sequence[Taught]) -> Iterator[Taught]:

@@ -1,6 +1,6 @@
 """A search that follows the keys as they change, at a cost for each that does not grow with the line."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -9,20 +9,12 @@ from wenzi.compiled import Array, kernel
 from wenzi.converter import Converter
 from wenzi.decoder import decode, new_search, no_spans
 from wenzi.lexicon.match import ARC
+from wenzi.ranking import Piece, pieces_of
 from wenzi.search.astar import Wanted
-from wenzi.session.openings import openings
 
 WINDOW = 48  # keys that are searched together. Past that, the words of the first half are settled.
 _SENTENCES = Wanted(3, 1.5)
-_OPENINGS = 10  # that are found at first
-
-
-class Piece(NamedTuple):
-    """One word of a candidate."""
-
-    text: str
-    keys: str
-    entry: int
+_WORDS = 10  # that are found at first
 
 
 Sentence = list[Piece]
@@ -35,7 +27,7 @@ class Window:
         self._converter, self.dictionary = converter, converter.dictionary
         self._search, self._spans = new_search(converter.model.trie, 2 * WINDOW + 3, converter.beam), no_spans()
         self._keys, self._context, self._histories = "", "", converter.histories([""])
-        self._arcs, self._sentences, self._openings = np.empty(0, ARC), list[Sentence](), list[tuple[float, int, int]]()
+        self._arcs, self._sentences, self._words = np.empty(0, ARC), list[Sentence](), list[tuple[float, int, int]]()
 
     def sentences(self, keys: str, context: str) -> list[Sentence]:
         converter = self._converter
@@ -48,26 +40,23 @@ class Window:
             paths, steps, self._spans = decode(
                 converter.model.trie, self.dictionary.words, batch, self._search, self._spans, known, _SENTENCES
             )
-            self._keys, self._arcs, self._sentences, self._openings, first = keys, arcs, [], [], 0
+            self._keys, self._arcs, self._sentences, self._words, first = keys, arcs, [], [], 0
             for _, _, stop in paths:
-                self._sentences.append([self._piece(*step) for step in steps[first:stop]])
+                self._sentences.append(pieces_of(self.dictionary, keys, steps[first:stop]))
                 first = stop
         return self._sentences
 
-    def openings(self) -> Iterator[Piece]:
-        """Of the last keys. Each time that those found run out, they are given again with more."""
-        trie, entries, wanted = self._converter.model.trie, self.dictionary.words.entries, _OPENINGS
+    def words(self, find: Callable[..., Array]) -> Iterator[Piece]:
+        """Those that a kernel finds in the last search. Each time that they run out, they are given again with more."""
+        trie, wanted = self._converter.model.trie, _WORDS
         while True:
-            if len(self._openings) < wanted:
-                self._openings = openings(trie, entries, self._search, self._spans, self._arcs, wanted).tolist()
-            yield from (self._piece(0, keys, entry) for _, keys, entry in self._openings)
-            if len(self._openings) < wanted:
+            if len(self._words) < wanted:
+                self._words = find(trie, self.dictionary.words, self._search, self._spans, self._arcs, wanted).tolist()
+            for _, keys, entry in self._words:
+                yield Piece(self.dictionary.text(entry) or self._keys[:keys], self._keys[:keys], entry)
+            if len(self._words) < wanted:
                 return
             wanted *= 16
-
-    def _piece(self, start: int, end: int, entry: int) -> Piece:
-        keys = self._keys[start:end]
-        return Piece(self.dictionary.text(entry) or keys, keys, entry)
 
 
 class _Settled(NamedTuple):

@@ -1,10 +1,16 @@
-"""How Chinese text is cut into clauses. Training text and the text before the cursor are cut alike."""
+"""How text is cut into clauses. Training text and the text before the cursor are cut alike."""
 
 import re
 import unicodedata
 
 HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 NUMBER_PATTERN = r"[0-9]+(?:[.:][0-9]+)*%?"
+ADDRESS_PATTERN = re.compile(
+    r"(?:(?:https?|ftp)://|www\.)[!-~]*"
+    r"|(?<![\w.+-])[\w.+-]{1,64}+@[\w-]{1,63}+(?:\.[\w-]++)+"
+    r"|(?<![\w.-])(?![\w-]{0,60}www\.)(?:[\w-]{1,63}+\.){1,8}(?:com|org|net|edu|gov|cn|io|dev|info)\b(?:\.cn)?(?:/[!-~]*)?",
+    re.ASCII,
+)
 
 # Every number is one word to the language model, and so is every stretch of Latin letters.
 NUMBER, LATIN = "<number>", "<latin>"
@@ -12,12 +18,12 @@ BREAK = "</s>"
 STAND_INS = {"0": NUMBER, "a": LATIN}
 
 _VARIANT_FORMS = re.compile("[\u2e80-\u2fdf\uf900-\ufaff％．０-９Ａ-Ｚａ-ｚ]+")  # radicals, duplicates and full width
-_BREAK = re.compile(f"[^{HAN}0a]+")
+_BREAKS = {"zh": re.compile(f"[^{HAN}0a]+"), "ja": re.compile(f"[^{HAN}0a々〆ぁ-ゖァ-ー、「」（）]+")}
 _LATIN = re.compile(r" ?[A-Za-z](?:[ .'/_+-]?[A-Za-z0-9])* ?")
 _NUMBER = re.compile(f" ?{NUMBER_PATTERN} ?")
 
 
-def cut_clauses(text: str) -> str:
-    """Han characters and the keys of `STAND_INS`, with a newline in place of each stretch of anything else."""
+def cut_clauses(text: str, lang: str = "zh") -> str:
+    """The characters of words and the keys of `STAND_INS`, with a newline in place of each stretch of anything else."""
     text = _VARIANT_FORMS.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
-    return _BREAK.sub("\n", _NUMBER.sub("0", _LATIN.sub("a", text)))
+    return _BREAKS[lang].sub("\n", _NUMBER.sub("0", _LATIN.sub("a", text)))

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,9 +19,9 @@ class Table(NamedTuple):
     rows: list[tuple[int, list[str]]]  # each with the number of its line
 
 
-def read_table(path: Path) -> Table:
+def read_table(path: Path, legacy: Sequence[str] = ("gb18030", "big5")) -> Table:
     """Blank lines and comments are passed over. A Rime row is its text, its code and its weight, in that order."""
-    source = [line.strip(" \u3000") for line in read_lines(path, ["gb18030", "big5"])]
+    source = [line.strip(" \u3000") for line in read_lines(path, legacy)]
     uncommented = source.index("# no comment") + 1 if "# no comment" in source else len(source)  # as in Rime
     lines = [
         (number, line)

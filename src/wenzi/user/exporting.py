@@ -16,9 +16,17 @@ def form_of(path: Path) -> str:
     return "csv" if ".csv" in path.suffixes else "rime" if ".yaml" in path.suffixes else "tsv"
 
 
+def suits(word: Word, form: str) -> bool:
+    """Another program's format holds only words of its own language."""
+    return form in ("tsv", "csv") or word.reading.isascii() != (form == "mozc")
+
+
 def export(words: Iterable[Word], form: str, name: str = "wenzi") -> str:
     """Only TSV and CSV keep picks apart from weights."""
-    words = sorted(words, key=lambda word: (word.reading, word.text))
+    words = sorted((word for word in words if suits(word, form)), key=lambda word: (word.reading, word.text))
+    words = [word if word.reading.isascii() else word._replace(reading=word.reading.replace(" ", "")) for word in words]
+    if form == "mozc":
+        return "".join(f"{word.reading}\t{word.text}\t名詞\t\n" for word in words)
     if form == "rime":
         rows = (f"{word.text}\t{word.reading}\t{word.weight + word.picks:.15g}\n" for word in words)
         return f'---\nname: {json.dumps(name)}\nversion: "1"\nsort: by_weight\n...\n# no comment\n' + "".join(rows)

@@ -2,19 +2,22 @@
 
 import logging
 import math
+from bisect import bisect_right
+from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import RLock
 
 from wenzi.converter import Converter
 from wenzi.errors import WenziError
 from wenzi.lexicon.dictionary import NewWord
-from wenzi.user.store import DamagedError, Lesson, Pin, Store, Undo, Word
+from wenzi.user.store import BusyError, DamagedError, Lesson, Pin, Store, Undo, Word
 
 _PICKED, _PICKED_CHARACTER = 5e-6, 1e-6  # the probability that a first pick adds
 _IMPORTED, _MOST_IMPORTED = 1e-6, 1e-4
 _WHOLE, _WHOLE_PICKED = 1e-5, 1e-4
+_WAIT = 0.1  # seconds, after which a lesson is put off until the database is free
 _RATES = (0.0, 0.05, 0.2, 0.5, 0.8)  # a habit's rate is rounded down to one, so that costs are seldom worked out anew
 
 
@@ -22,11 +25,13 @@ class Memory:
     """With no folder it holds nothing. Typing goes on whatever becomes of the database. Threads may share it."""
 
     def __init__(self, converter: Converter, folder: Path | None) -> None:
-        self._converter, self._store, self._lock = converter, folder and Store(folder), RLock()
+        self._converter, self._store, self._lock = converter, folder and Store(folder, _WAIT), RLock()
         self._state, self._pins, self._rates = (0, 0), dict[str, Pin](), dict[str, float]()
-        self._warned = False
+        self._sorted, self._warned = list[str](), False
+        self._put_off: deque[Lesson] = deque(maxlen=1000)
         if self._store:
-            self._read(self._store)
+            with suppress(BusyError):
+                self._read(self._store)
 
     @property
     def learns(self) -> bool:
@@ -34,21 +39,29 @@ class Memory:
 
     def warm_up(self) -> None:
         if self._store:
-            self._converter.stock.plus([NewWord("啊", "a", 1.0, 1.0)])
+            self._converter.stock.plus([NewWord("a", next(iter(self._converter.stock.sounds)), 1.0, 1.0)])
 
     def pinned(self, keys: str) -> Pin | None:
-        return self._pins.get(keys)
+        return self._pins.get(self._converter.channel.usual_form(keys)) if self._pins else None
+
+    def pinned_after(self, start: str) -> list[Pin]:
+        """A few picks for keys that begin so."""
+        with self._lock:
+            self._sorted = self._sorted or sorted(self._pins)
+            first = bisect_right(self._sorted, start)
+            return [self._pins[keys] for keys in self._sorted[first : first + 3] if start and keys.startswith(start)]
 
     def refresh(self) -> None:
         """Take in what other processes have written."""
         if self._store:
-            with self._using(self._store):
-                pass
+            with self._using(self._store) as store:
+                self._catch_up(store)
 
     def learn(self, lesson: Lesson) -> Undo:
         if self._store:
             with self._using(self._store) as store:
-                return store.learn(lesson)
+                self._put_off.append(lesson)
+                return self._catch_up(store)
         return []
 
     def undo(self, undo: Undo) -> None:
@@ -56,10 +69,22 @@ class Memory:
             with self._using(self._store) as store:
                 store.undo(undo)
 
-    def forget(self, text: str) -> None:
+    def forget(self, texts: set[str]) -> None:
         if self._store:
             with self._using(self._store) as store:
-                store.forget(text)
+                for text in texts:
+                    store.forget(text)
+
+    def _catch_up(self, store: Store) -> Undo:
+        undo: Undo = []
+        while self._put_off:
+            lesson = self._put_off.popleft()
+            try:
+                undo = store.learn(lesson)
+            except BusyError:
+                self._put_off.appendleft(lesson)
+                return []
+        return undo
 
     @contextmanager
     def _using(self, store: Store) -> Iterator[Store]:
@@ -68,7 +93,7 @@ class Memory:
                 yield store
                 self._read(store)
             except (WenziError, OSError) as error:
-                if not self._warned and not isinstance(error, DamagedError):
+                if not self._warned and not isinstance(error, DamagedError | BusyError):
                     logging.getLogger("wenzi").warning(f"wenzi: nothing is being learned: {error}")
                     self._warned = True
 
@@ -80,12 +105,12 @@ class Memory:
         converter.dictionary = (converter.stock if afresh else converter.dictionary).plus(
             list(map(_weigh, contents.words))
         )
-        self._pins = {} if afresh else self._pins
-        self._pins.update((pin.keys, pin) for pin in contents.pins if pin.layout == converter.settings.layout)
+        self._pins, self._sorted = {} if afresh else self._pins, [] if afresh or contents.pins else self._sorted
+        self._pins.update((pin.keys, pin) for pin in contents.pins if pin.layout == converter.name)
         rates = {name: rate for name, counts in contents.habits.items() if (rate := _rate(*counts))}
         if rates != self._rates:
             self._rates = rates
-            converter.channel.expect(converter.settings.styles.at_least(rates))
+            converter.channel.expect(rates)
 
 
 def _weigh(word: Word) -> NewWord:

@@ -1,9 +1,16 @@
-"""The reading of a user's word: from pinyin however it is written, or else from the lexicon."""
+"""The reading of a user's word: from kana, from pinyin however it is written, or else from the lexicon."""
 
+from unicodedata import normalize
+
+from wenzi.channels.kana.channel import SOUNDS
+from wenzi.channels.kana.romaji import morae
 from wenzi.channels.pinyin.keys import read_keys
 from wenzi.channels.pinyin.layouts import Layout
 from wenzi.channels.typing.links import JOINER
 from wenzi.lexicon.dictionary import Dictionary
+from wenzi.text.kana import hiragana
+
+_MORAE = set(SOUNDS)
 
 
 class Reader:
@@ -13,7 +20,9 @@ class Reader:
         self._syllables = {spelling: each for each in syllables for spelling in self._layout.spellings(each)}
 
     def parse(self, text: str, pinyin: str) -> str:
-        """Where the letters split in several ways, the one that suits the text. Empty if they are not pinyin."""
+        """Where the letters split in several ways, the one that suits the text. Empty if they are neither."""
+        if not pinyin.isascii() and set(kana := morae(hiragana(normalize("NFKC", "".join(pinyin.split()))))) <= _MORAE:
+            return " ".join(kana)
         parts = pinyin.replace("'", " ").split()
         if len(parts) == len(text) and all(part in self._syllables for part in parts):
             return " ".join([self._syllables[part] for part in parts])

@@ -30,7 +30,6 @@ INSERT INTO state VALUES (abs(random() / 2), 0);
 PRAGMA user_version = {VERSION}
 """
 _FADING = 0.98  # of what is known of a habit, with each new chance to show it
-_WAIT = 10  # seconds, for another process to finish writing
 
 
 def user_folder() -> Path:
@@ -56,7 +55,7 @@ class Pin(NamedTuple):
 
 class Lesson(NamedTuple):
     words: list[Word]  # each was picked once more
-    pin: Pin | None
+    pins: list[Pin]
     habits: Mapping[str, tuple[float, float]]  # how often each showed, and how often it could have
 
 
@@ -73,8 +72,9 @@ Undo = list[tuple[str, tuple[object, ...]]]  # statements
 class Store:
     """The file is made when something is first written. Threads must take turns."""
 
-    def __init__(self, folder: Path) -> None:
-        self.path, self._identity = folder / FILE, 0
+    def __init__(self, folder: Path, wait: float = 10) -> None:
+        """`wait` is how many seconds another process may take to finish writing."""
+        self.path, self._wait, self._identity = folder / FILE, wait, 0
         self._connection: sqlite3.Connection | None = None
 
     def read(self, since: tuple[int, int] = (0, 0)) -> Contents:
@@ -120,9 +120,9 @@ class Store:
                 database.execute(
                     "REPLACE INTO words VALUES (?, ?, ?, ?, ?)", (text, reading, weight, picks + 1, revision)
                 )
-            if lesson.pin:
-                remember("pins", "layout = ? AND keys = ?", lesson.pin[:2])
-                database.execute("REPLACE INTO pins VALUES (?, ?, ?, ?, ?)", (*lesson.pin, revision))
+            for pin in lesson.pins:
+                remember("pins", "layout = ? AND keys = ?", pin[:2])
+                database.execute("REPLACE INTO pins VALUES (?, ?, ?, ?, ?)", (*pin, revision))
             for name, new in lesson.habits.items():
                 sums = [
                     old * _FADING ** new[1] + more
@@ -158,7 +158,10 @@ class Store:
                 database.execute(begin)
                 yield database
         except sqlite3.DatabaseError as error:
-            if getattr(error, "sqlite_errorcode", 0) & 255 in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
+            code = getattr(error, "sqlite_errorcode", 0) & 255
+            if code == sqlite3.SQLITE_BUSY:
+                raise BusyError(f"{self.path}: another program is writing to it; try again when that is done") from None
+            if code in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
                 raise DamagedError(self._set_aside()) from None
             raise WenziError(f"{self.path}: {error}; free the disk, or let this program write there") from None
 
@@ -171,7 +174,9 @@ class Store:
         if not self.path.exists():  # SQLite gives its log the file's permissions
             self.path.touch(0o600)
         self._identity = self.path.stat().st_ino
-        database = self._connection = sqlite3.connect(self.path, _WAIT, isolation_level=None, check_same_thread=False)
+        database = self._connection = sqlite3.connect(
+            self.path, self._wait, isolation_level=None, check_same_thread=False
+        )
         try:
             self._prepare(database)
         except BaseException:
@@ -208,6 +213,10 @@ class Store:
             f"wenzi: {self.path} was damaged, and is kept as {aside}; starting a new one"
         )
         return f"{self.path}: was damaged, so nothing was changed; try again"
+
+
+class BusyError(WenziError):
+    """Another process holds the file."""
 
 
 class DamagedError(WenziError):

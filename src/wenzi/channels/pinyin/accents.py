@@ -1,22 +1,20 @@
 """What pinyin adds to the slips of any keyboard: fuzzy sounds, and initials in place of syllables."""
 
-import tomllib
 from collections.abc import Iterator, Mapping
 from functools import cache
 from itertools import product
 from pathlib import Path
 
 from wenzi.channels.pinyin.layouts import Layout, parts
-from wenzi.channels.typing.styles import Styles
+from wenzi.channels.typing.styles import Styles, read_styles
 from wenzi.channels.typing.variants import Manner, Variant, neighbours, typings
 
 _INITIAL = Manner(("initial",), ("initial",))
 _LONG_INITIAL = _INITIAL._replace(choices=2)  # zh, ch and sh
 
 
-@cache
 def usual_styles() -> Styles:
-    return Styles.of(tomllib.loads(Path(__file__).with_name("typing.toml").read_text("utf-8"))["typing"])
+    return read_styles(Path(__file__).with_name("typing.toml"))
 
 
 @cache

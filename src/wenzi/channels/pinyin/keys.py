@@ -5,11 +5,11 @@ import unicodedata
 from collections.abc import Container
 from functools import lru_cache
 from itertools import takewhile
-from typing import NamedTuple
 
 from wenzi.channels.pinyin.layouts import Layout
+from wenzi.channels.typing.channel import Keys
 from wenzi.channels.typing.links import ADDRESS, CAPITAL, DIGIT, FINISHED, JOINER, OTHER, TONE
-from wenzi.text.clauses import NUMBER_PATTERN
+from wenzi.text.clauses import ADDRESS_PATTERN, NUMBER_PATTERN
 
 _TONE_MARKS = {"\u0304": 1, "\u0301": 2, "\u030c": 3, "\u0306": 3, "\u0300": 4}
 _LOOKALIKES = {"ɑ": "a", "ɡ": "g", "‘": "'", "’": "'", "ʼ": "'", "′": "'", "ˉ": " "}
@@ -20,18 +20,6 @@ _SEPARATORS = re.compile(f"(?<=[a-z;{JOINER}])(?:'+| +(?:' +)?)(?=[a-z])")  # wi
 _NUMBER = re.compile(f" ?{NUMBER_PATTERN} ?")
 _OTHER = re.compile(f"[^a-z;{JOINER}{DIGIT}{ADDRESS}]")
 _PAIRS = re.compile("[a-z][a-z;]|;")
-_ADDRESS = re.compile(
-    r"(?:(?:https?|ftp)://|www\.)[!-~]*"
-    r"|(?<![\w.+-])[\w.+-]{1,64}+@[\w-]{1,63}+(?:\.[\w-]++)+"
-    r"|(?<![\w.-])(?:[\w-]{1,63}+\.){1,8}(?:com|org|net|edu|gov|cn|io|dev|info)\b(?:\.cn)?(?:/[!-~]*)?",
-    re.ASCII,
-)
-
-
-class Keys(NamedTuple):
-    typed: str
-    symbols: str
-    traits: bytes  # a tone, on one key of each syllable that was given one, and whether the key is a capital
 
 
 def read_keys(typed: str, layout: Layout, spellings: Container[str]) -> Keys:
@@ -42,7 +30,7 @@ def read_keys(typed: str, layout: Layout, spellings: Container[str]) -> Keys:
     symbols, traits = "".join(letters), bytearray(marks)
     if layout.tones:
         return Keys(typed, _zhuyin_symbols(symbols, traits, layout), bytes(traits))
-    symbols = _ADDRESS.sub(lambda found: ADDRESS * len(found[0]), symbols)
+    symbols = ADDRESS_PATTERN.sub(lambda found: ADDRESS * len(found[0]), symbols)
     if all(_is_numbered(found, spellings) for found in _NUMBERED.finditer(symbols)):
         for found in _NUMBERED.finditer(symbols):
             traits[found.end(1) - (1 if found[1] in spellings else 2)] |= int(found[2]) % 5  # not on the suffix r
@@ -54,6 +42,11 @@ def read_keys(typed: str, layout: Layout, spellings: Container[str]) -> Keys:
     symbols = _SEPARATORS.sub(lambda found: JOINER * len(found[0]), symbols)
     symbols = _NUMBER.sub(lambda found: DIGIT * len(found[0]), symbols)
     return Keys(typed, _OTHER.sub(OTHER, symbols), bytes(traits))
+
+
+def is_letter(key: str) -> bool:
+    """In any width, and with any tone mark."""
+    return "a" <= _plain(key)[0] <= "z"
 
 
 def _zhuyin_symbols(keys: str, traits: bytearray, layout: Layout) -> str:

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.channels.typing.links import LINK, MOST_LINKS, Line, Spellings, find_links, is_key
+from wenzi.channels.typing.links import LINK, Line, Spellings, find_links, is_key, most_links
 from wenzi.channels.typing.table import UNIT, Offers
 from wenzi.compiled import Array, Record, inline, kernel, widen
 from wenzi.lexicon.match import ARC, MOST_REGRET
 
 _NEVER = 1 << 40
-_STYLE_STEP, _STYLE_RANGE = 1000, 1000  # a style's cost is rounded, so that it seldom changes as a line grows
+_LEAST_STYLE_COST, _STYLE_RANGE = 1100, 1500
 _MARK_COSTS = (0, 0, 2000)  # roughly what the language model will charge
 
 
@@ -36,7 +36,7 @@ class _Points(NamedTuple):
 def hear(typing: Typing, symbols: Array, traits: Array, lengths: Array) -> tuple[Array, Array]:
     """The arcs of lines that lie end to end, and the bounds of each line's."""
     longest, styles = lengths.max() + 2, np.empty(len(typing.shares), np.int64)
-    found, arcs, bounds = np.empty(MOST_LINKS * longest, LINK), np.empty(8 * len(symbols), ARC), [0]
+    found, arcs, bounds = np.empty(most_links(typing.spellings) * longest, LINK), np.empty(8 * len(symbols), ARC), [0]
     points = _Points(
         np.empty((2 * longest, len(styles)), np.int64),
         np.empty(2 * longest, np.int64),
@@ -59,7 +59,11 @@ def hear(typing: Typing, symbols: Array, traits: Array, lengths: Array) -> tuple
 
 @inline
 def _judge_styles(typing: Typing, links: Array, points: _Points, styles: Array) -> None:
-    """Leave in `styles` how much less likely each is than the likeliest, given the keys."""
+    """Leave in `styles` what each costs beside the likeliest, given the keys.
+
+    One that is close behind costs what it would with no keys seen, as the search will weigh the same keys again. So
+    these costs seldom change while a line grows.
+    """
     costs, end = points.styles, links[-1].end
     for point in range(end + 1):
         for style in range(len(styles)):
@@ -72,12 +76,13 @@ def _judge_styles(typing: Typing, links: Array, points: _Points, styles: Array) 
         else:
             for style in range(len(styles)):
                 after[style] = min(after[style], before[style] + link.cost + typing.offers.totals[link.row, style])
-    least = _NEVER
-    for cost in costs[end]:
-        least = min(least, cost)
+    best = 0
     for style in range(len(styles)):
-        rounded = (costs[end, style] - least + _STYLE_STEP // 2) // _STYLE_STEP * _STYLE_STEP
-        styles[style] = rounded if rounded <= _STYLE_RANGE else _NEVER
+        best = style if costs[end, style] < costs[end, best] else best
+    for style in range(len(styles)):
+        behind = costs[end, style] - costs[end, best]
+        cost = max(typing.shares[style] - typing.shares[best], _LEAST_STYLE_COST) if behind < _STYLE_RANGE else _NEVER
+        styles[style] = 0 if style == best else cost
 
 
 @inline

@@ -16,12 +16,12 @@ from wenzi.lm.words import ABSENT, SEED, hash_on, slot_of
 JOINER = "\x01"  # ends a syllable and leaves no trace: an apostrophe, a space or a tone
 OTHER, DIGIT, ADDRESS = "\x02", "\x03", "\x04"  # stay as they are, in the order of `Spellings.marks`
 END = "\0"
+FIRST_SIGN = 0x80  # symbols from here up are no keys of a Latin keyboard, such as kana
 TONE, CAPITAL, FINISHED = 7, 8, 16  # the bits of a key's traits. A sound with any is taken as it is spelled.
 
 # `row` is that of a spelling, or else -1 - a mark. `cost` is what the link adds to that of its row.
 LINK = np.dtype([(name, "i4") for name in ("start", "end", "row", "tone", "cost", "rough")])
 _LONGEST_LATIN = 20
-MOST_LINKS = 40 + _LONGEST_LATIN  # that can end at one key
 
 _CAPITAL_COST = 500  # of a syllable that holds a capital letter
 _SPLITTING_COST = 2500  # of starting a sound among keys that were ended as one
@@ -29,12 +29,13 @@ _LOWER_CASE_COST = 700  # of Latin letters that do not start with one
 _UNKNOWN_COST, _LETTER_COST = 1000, 1300  # of Latin letters that are no listed word
 _JOINER, _OTHER, _ADDRESS, _END = map(ord, (JOINER, OTHER, ADDRESS, END))
 _PLAIN, _SWAP_IN, _SWAP_OUT, _LAST = map(ord, (variants.PLAIN, variants.SWAP_IN, variants.SWAP_OUT, variants.LAST))
-_LATIN_ROW = -3
+_BEFORE, _LATIN_ROW = ord(variants.BEFORE), -3
 
 
 class Spellings(NamedTuple):
     rows: Array  # a hash table of the spellings, read backwards
     longest: int
+    looks_ahead: bool  # whether any depends on the next key
     words: Array  # likewise of English words, to their ranks
     marks: Array  # the sounds of a break, a number and Latin letters
 
@@ -42,6 +43,12 @@ class Spellings(NamedTuple):
 class Line(NamedTuple):
     symbols: Array  # up to an END
     traits: Array
+
+
+@inline
+def most_links(spellings: Spellings) -> int:
+    """That can end at one key."""
+    return 6 * spellings.longest + _LONGEST_LATIN
 
 
 @inline
@@ -59,6 +66,9 @@ def find_links(spellings: Spellings, line: Line, links: Array) -> int:
                 stop += 1
             size = _latin_ending(spellings, line, start, stop, links, size)
             size = _spelled_ending(spellings, line, (start, 2 * stop), SEED, links, size)
+            if spellings.looks_ahead:
+                ahead = hash_on(hash_on(SEED, line.symbols[start + 1]), _BEFORE)
+                size = _spelled_ending(spellings, line, (start, 2 * stop), ahead, links, size)
             if line.symbols[start + 1] == _END:
                 size = _spelled_ending(spellings, line, (start, 2 * stop), hash_on(SEED, _LAST), links, size)
             elif _can_swap(line, start + 1):
@@ -107,7 +117,7 @@ def _latin_ending(spellings: Spellings, line: Line, last: int, stop: int, links:
     """A listed word costs what Zipf's law gives its rank."""
     code = SEED
     for start in range(last, last - _LONGEST_LATIN, -1):
-        if not is_key(line, start):
+        if not is_key(line, start) or line.symbols[start] >= FIRST_SIGN:
             break
         code, cost = hash_on(code, line.symbols[start]), _UNKNOWN_COST + _LETTER_COST * (last + 1 - start)
         rank = _find(spellings.words, code)

@@ -1,7 +1,10 @@
 """How people type. Each line is typed in one style, and a style has a rate for each habit, such as dropping a key."""
 
+import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -59,3 +62,8 @@ class Styles:
     def costs(self, shown: Array, chances: Array) -> Array:
         """[row, style]: the cost of showing each habit so many times in so many chances."""
         return np.asarray(-(shown @ np.log10(self.rates) + (chances - shown) @ np.log10(1 - self.rates)))
+
+
+@cache
+def read_styles(path: Path) -> Styles:
+    return Styles.of(tomllib.loads(path.read_text("utf-8"))["typing"])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wenzi.channels.typing.styles import Styles
-from wenzi.channels.typing.variants import SWAP_IN, Manner, Variant
+from wenzi.channels.typing.variants import BEFORE, SWAP_IN, Manner, Variant
 from wenzi.compiled import Array
 from wenzi.lm.words import index
 
@@ -41,7 +41,8 @@ class VariantTable:
         ]
         listed = np.array(numbered, np.int32)
         self.rows, self.sounds, self.manners = listed[np.lexsort(listed.T[::-1])].T
-        self.index, self.longest = backwards_index(" ".join(rows).encode()), max(map(len, rows))
+        self.index, self.longest = backwards_index(" ".join(rows).encode("latin-1")), max(map(len, rows))
+        self.looks_ahead = any(BEFORE in spelling for spelling in rows)
         self.shown = np.array([list(map(manner.shown.count, habits)) for manner in manners], float)
         self.chances = np.array([list(map(manner.chances.count, habits)) for manner in manners], float)
         self.choices = np.array([manner.choices for manner in manners], float)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 # Marks in a spelling, which say where it may stand.
 PLAIN = "^"  # first: it holds a capital letter or a tone, so that it was typed with care
 SWAP_IN, SWAP_OUT = "<", ">"  # first and last: that key changed places with one of the sound before, or after
+BEFORE = "|"  # last but one: the last is the key that must come next
 LAST = "$"  # last: nothing is typed after it
 
 SLIPS = ("neighbour", "swap", "drop", "double")

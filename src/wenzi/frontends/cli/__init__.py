@@ -37,7 +37,7 @@ def _print_version(asked: bool) -> None:
 def _options(
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
 ) -> None:
-    """Turn pinyin into Chinese, and train the models that do it."""
+    """Turn pinyin into Chinese and kana into Japanese, and train the models that do it."""
 
 
 def main() -> None:

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated, TypeVar
@@ -39,6 +40,7 @@ def build(
     with needing("build"):
         from wenzi import bundle
         from wenzi.build import pipeline
+        from wenzi.build.job import Job
         from wenzi.build.recipe import Recipe, read_recipe
         from wenzi.parallel import connect, on_cluster
         from wenzi.text.files import find_texts
@@ -49,13 +51,14 @@ def build(
         settings = read_recipe(recipe) if recipe else Recipe()
         if unused := settings.unused_patterns(files):
             print(f"wenzi: {recipe} weighs files that are not here: {', '.join(unused)}", file=sys.stderr)
+        job = Job(files, words or [], settings, output, lang, _track)
         if adapt:
-            made = pipeline.adapt(files, model or bundle.BUNDLED / lang, settings, output, _track)
+            made = pipeline.adapt(job, model or bundle.BUNDLED / lang)
         elif scheduler:
             with connect(scheduler) as client:
-                made = pipeline.build(files, words or [], settings, output, _track, partial(on_cluster, client))
+                made = pipeline.build(replace(job, spread=partial(on_cluster, client)))
         else:
-            made = pipeline.build(files, words or [], settings, output, _track)
+            made = pipeline.build(job)
     print(f"wenzi: {output} holds {made.sizes[0]:,} words and {sum(made.sizes[1:]):,} longer n-grams", file=sys.stderr)
 
 

@@ -9,14 +9,16 @@ import typer
 
 from wenzi.errors import WenziError
 from wenzi.frontends.cli.options import AsJson, Lang, Layout, ModelFolder, Script
-from wenzi.limits import MAX_CANDIDATES, check_keys
+from wenzi.limits import ENCODINGS, MAX_CANDIDATES, check_keys
 
 if TYPE_CHECKING:
     from wenzi import Candidate
 
 
 def convert(
-    keys: Annotated[list[str] | None, typer.Argument(help="Pinyin. Each argument gives one line.")] = None,
+    keys: Annotated[
+        list[str] | None, typer.Argument(help="Pinyin, kana or romaji. Each argument gives one line.")
+    ] = None,
     lang: Lang = "zh",
     n: Annotated[int, typer.Option("-n", min=1, max=MAX_CANDIDATES, help="Candidates a line, between tabs.")] = 1,
     layout: Layout = None,
@@ -24,7 +26,7 @@ def convert(
     model: ModelFolder = None,
     as_json: AsJson = False,
 ) -> None:
-    """Convert pinyin to Chinese.
+    """Convert pinyin to Chinese, or kana to Japanese.
 
     Without KEYS, converts each line of standard input. A tab and the text that came before may follow a line's keys.
     It uses your words and settings, and never learns.
@@ -34,18 +36,18 @@ def convert(
 
     engine = Engine(lang, model, user_dir=user_folder(), layout=layout, script=script)
     show = _json if as_json else _plain
-    for lines in [[(typed, "") for typed in keys]] if keys else _from_stdin():
+    for lines in [[(typed, "") for typed in keys]] if keys else _from_stdin(lang):
         ranked = zip(lines, engine.rank_many(lines, n), strict=True)
         sys.stdout.write("".join([show(typed, candidates) + "\n" for (typed, _), candidates in ranked]))
         sys.stdout.flush()
 
 
-def _from_stdin() -> Iterator[list[tuple[str, str]]]:
+def _from_stdin(lang: str) -> Iterator[list[tuple[str, str]]]:
     """Lines in blocks, as they arrive, so that a program may wait for each answer."""
     from wenzi.text.files import standard_input, stream_lines
 
     number = 0
-    for block in stream_lines(standard_input(), ["gb18030"]):
+    for block in stream_lines(standard_input(), ENCODINGS[lang][:1]):
         lines = []
         for line in block:
             number += 1

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wenzi.errors import WenziError
-from wenzi.limits import WORD_LISTS
+from wenzi.limits import WORD_LISTS, check_language
 
 if TYPE_CHECKING:
     from wenzi.user.store import Store
@@ -18,16 +18,19 @@ app = typer.Typer(no_args_is_help=True, help="Your own words. WENZI_USER_DIR mov
 
 
 @app.command("import")
-def import_words(files: Annotated[list[Path], typer.Argument(help="TSV, CSV, Rime, fcitx5 or Sogou .scel.")]) -> None:
+def import_words(
+    files: Annotated[list[Path], typer.Argument(help="TSV, CSV, Rime, fcitx5, Sogou .scel, Mozc or MS-IME.")],
+    lang: Annotated[str, typer.Option(help="zh or ja, for words with no reading and for legacy encodings.")] = "",
+) -> None:
     """Add the words of some lists. Bad rows are reported, and all others are added."""
     from wenzi import bundle
     from wenzi.lexicon.dictionary import Dictionary
     from wenzi.user.importing import read_words
     from wenzi.user.readings import Reader
 
-    loaded = bundle.load(bundle.BUNDLED / "zh", "zh")
+    loaded = bundle.load(bundle.BUNDLED / check_language(lang or "zh"), lang or "zh")
     reader = Reader(Dictionary(loaded.lexicon, loaded.language_model))
-    lists = [read_words(path, reader) for path in files]
+    lists = [read_words(path, reader, lang) for path in files]
     words, faults = [word for each in lists for word in each.words], [fault for each in lists for fault in each.faults]
     store = _store()
     store.read()  # sets a damaged file aside
@@ -49,12 +52,15 @@ def export_words(
 ) -> None:
     """Write all your words, in a form that `import` reads."""
     from wenzi.text.files import STDIN, write_blocks
-    from wenzi.user.exporting import export, form_of
+    from wenzi.user.exporting import export, form_of, suits
 
     path = file or output or STDIN
     if path.suffix == ".scel" or (form and form not in WORD_LISTS):
         raise WenziError(f"cannot write {form or path.suffix}; choose from {', '.join(WORD_LISTS)}")
-    text = export(_store().read().words, form or form_of(path), path.name.partition(".")[0].strip("-") or "wenzi")
+    words, form = _store().read().words, form or form_of(path)
+    if others := sum(not suits(word, form) for word in words):
+        print(f"wenzi: leaving out {others:,} words of the other language", file=sys.stderr)
+    text = export(words, form, path.name.partition(".")[0].strip("-") or "wenzi")
     if path == STDIN:
         sys.stdout.write(text)
     else:
@@ -86,12 +92,21 @@ def forget_words(
     everything: Annotated[bool, typer.Option("--all", help="Every word, pick and habit.")] = False,
 ) -> None:
     """Remove words, and the picks that hold them."""
+    from wenzi.text.script import Script
+
     if bool(words) == everything or "" in (words or []):
         raise WenziError("name the words to forget, or else give --all")
     store = _store()
     if everything and store.path.exists():
         store.forget(None)
-    unknown = [word for word in words or [] if not (store.path.exists() and store.forget(word))]
+    simplified = Script("taiwan").read  # words are kept so, and picks as they were shown
+
+    def forget(word: str) -> bool:
+        return store.path.exists() and any(
+            [store.forget(word), simplified(word) != word and store.forget(simplified(word))]
+        )
+
+    unknown = [word for word in words or [] if not forget(word)]
     if unknown:
         raise WenziError(f"not among your words: {', '.join(unknown)}; see `wenzi dict list`")
 

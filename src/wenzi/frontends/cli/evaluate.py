@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wenzi.frontends.cli.options import AsJson, Lang, Layout, ModelFolder, Script
-from wenzi.limits import MAX_CANDIDATES
+from wenzi.limits import MAX_CANDIDATES, check_language
 
 if TYPE_CHECKING:
     from wenzi.evaluate.rates import Report
@@ -30,7 +30,7 @@ def evaluate(
     from wenzi.evaluate.sets import read_set
     from wenzi.user.store import user_folder
 
-    loaded, outcomes = [read_set(path) for path in sets], []
+    loaded, outcomes = [read_set(path, check_language(lang)) for path in sets], []
     engine = Engine(lang, model, user_dir=user_folder() if mine else None, layout=layout, script=script)
     for items in loaded:
         ranked = engine.rank_many([(item.keys, item.context if context else "") for item in items], n)

@@ -7,7 +7,7 @@ import typer
 
 from wenzi.limits import LAYOUTS, SCRIPTS
 
-Lang = Annotated[str, typer.Option(help="The language: zh.")]
+Lang = Annotated[str, typer.Option(help="The language: zh or ja.")]
 ModelFolder = Annotated[
     Path | None,
     typer.Option("--model", metavar="DIR", help="A folder from `wenzi build`, in place of the bundled model."),

@@ -45,8 +45,10 @@ def fit(
     from wenzi.limits import MAX_COMPOSITION, check_language
     from wenzi.settings import read_settings
 
-    items = [item for path in sets for item in read_set(path)]
-    converter = Converter(check_language(lang), model, read_settings(None, {"layout": layout}), Beam())
+    if lang == "ja":
+        raise WenziError("only the typing of Chinese can be fitted; leave out --lang")
+    items = [item for path in sets for item in read_set(path, check_language(lang))]
+    converter = Converter(lang, model, read_settings(None, {"layout": layout}), Beam())
     aligned = (
         converter.channel.align(item.keys, list(map(converter.stock.readings, item.references[0])))
         for item in items
@@ -55,7 +57,7 @@ def fit(
     lines = list(filter(None, aligned))
     if not lines:
         raise WenziError(f"{sets[0]}: no line's keys spell its text; give clauses of Chinese characters, and --layout")
-    styles, logprobs = fitting.fit(converter.settings.styles, lines)
+    styles, logprobs = fitting.fit(converter.channel.styles, lines)
     gain = f"log10 P(keys | text) went from {logprobs[0] / len(lines):.3f} to {logprobs[-1] / len(lines):.3f} a line"
     print(f"wenzi: {len(lines):,} of {len(items):,} lines could be aligned; {gain}", file=sys.stderr)
     print("\n" + styles.toml(), end="")

@@ -3,7 +3,8 @@
 import numpy as np
 
 from wenzi.build.segment import UNKNOWN, Segmenter
-from wenzi.build.words import SYMBOLS, mark_sentences
+from wenzi.build.words import mark_sentences
+from wenzi.build.zh.words import SYMBOLS
 from wenzi.lm import domain
 from wenzi.lm.ngrams import BackoffModel
 

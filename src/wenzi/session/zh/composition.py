@@ -3,9 +3,10 @@
 import re
 from dataclasses import dataclass, field
 
+from wenzi.channels.pinyin.keys import is_letter
 from wenzi.channels.pinyin.layouts import Layout
 from wenzi.session.lessons import Pick
-from wenzi.session.menu import ADDRESS, NUMBER
+from wenzi.session.zh.choices import ADDRESS, ADDRESS_WITHIN, NUMBER, in_mail_address
 
 _LAST_RUN = re.compile("[a-z;]*$")
 
@@ -26,23 +27,30 @@ class Composition:
         """Those that candidates are offered for."""
         return self.keys[: self.cursor] or self.keys
 
-    def takes(self, key: str) -> bool:
+    def takes(self, key: str, context: str) -> bool:
         """Whether a character spells something here."""
         before, layout = self.keys[: self.cursor], self.layout
         if key.isascii() and key.isalpha():
             return True
+        if layout.name == "pinyin" and is_letter(key):
+            return True
         if layout.tones:
             return key in layout.keys or (key in (" ", *layout.tones) and bool(before) and before[-1] in layout.keys)
+        if "!" <= key <= "~" and (ADDRESS_WITHIN.search(before + key) or (before and in_mail_address(context))):
+            return True
         if ADDRESS.fullmatch(before + key) or (
             NUMBER.fullmatch(before + key) and (before[0] == "V" or layout.name == "pinyin")
         ):
             return True
         if key == ";" and key in layout.keys:
             return len(_LAST_RUN.findall(before[-200:])[0]) % 2 == 1
-        return key == "'" and before[-1:] not in ("", "'")
+        return key in "'’" and before[-1:] not in ("", "'")
 
     def insert(self, key: str) -> None:
-        self.keys, self.cursor = self.keys[: self.cursor] + key + self.keys[self.cursor :], self.cursor + 1
+        self.keys, self.cursor = (
+            self.keys[: self.cursor] + key.replace("’", "'") + self.keys[self.cursor :],
+            self.cursor + 1,
+        )
 
     def move_to(self, cursor: int) -> None:
         self.cursor = min(max(cursor, 0), len(self.keys))

@@ -1,0 +1,1 @@
+"""The kana channel: hiragana, katakana or romaji to morae."""

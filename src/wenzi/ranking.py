@@ -1,0 +1,66 @@
+"""The best conversions of whole lines."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from wenzi.converter import Converter
+from wenzi.decoder import decode, new_search, no_spans
+from wenzi.lexicon.dictionary import Dictionary
+from wenzi.limits import check_keys
+from wenzi.search.astar import Step, Wanted
+from wenzi.search.viterbi import Beam
+
+_MAX_HYPOTHESES = 100_000  # a beam is widened for a long list only up to this many in a line
+_NEEDED = 1.0  # a correction is, if it costs the best path less than this
+
+Line = tuple[str, str]  # keys, and the text before them
+
+
+class Piece(NamedTuple):
+    """One word of a conversion."""
+
+    text: str
+    keys: str
+    entry: int
+
+
+class Ranked(NamedTuple):
+    cost: float
+    text: str
+    pieces: list[Piece]
+
+
+def pieces_of(dictionary: Dictionary, typed: str, steps: Sequence[Step]) -> list[Piece]:
+    return [Piece(dictionary.text(entry) or typed[start:end], typed[start:end], entry) for start, end, entry in steps]
+
+
+def rank(converter: Converter, lines: Sequence[Line], n: int) -> list[list[Ranked]]:
+    """For each line, from one to `n` different texts, best first."""
+    beam = converter.beam
+    found = _search(converter, lines, min(n, beam.size), beam)
+    for number, line in enumerate(lines):
+        if len(found[number]) < n:  # the beam is too narrow for so long a list
+            size = max(beam.size, min(beam.size + 2 * n, _MAX_HYPOTHESES // (len(line[0]) + 1)))
+            more = sorted(found[number] + _search(converter, [line], n, Beam(size, math.inf), literal=True)[0])
+            found[number] = sorted({each.text: each for each in reversed(more)}.values())[:n]
+    return found
+
+
+def _search(
+    converter: Converter, lines: Sequence[Line], n: int, beam: Beam, literal: bool = False
+) -> list[list[Ranked]]:
+    """A literal search makes only the corrections that are needed, so that others crowd out no rare word."""
+    dictionary, trie = converter.dictionary, converter.model.trie
+    keys = [converter.channel.read(check_keys(typed)) for typed, _ in lines]
+    batch = converter.batch(keys, converter.histories([context for _, context in lines]))
+    if literal:
+        batch.arcs["cost"][~batch.arcs["exact"] & (batch.arcs["detour"] + batch.arcs["slack"] > _NEEDED)] = math.inf
+    search = new_search(trie, int(batch.arcs["end"].max()) + 1, beam)
+    paths, steps, _ = decode(trie, dictionary.words, batch, search, no_spans(), 0, Wanted(n))
+    found: list[list[Ranked]] = [[] for _ in lines]
+    start = 0
+    for line, cost, stop in paths:
+        pieces, start = pieces_of(dictionary, keys[line].typed, steps[start:stop]), stop
+        found[line].append(Ranked(cost, "".join([piece.text for piece in pieces]), pieces))
+    return found

@@ -1,0 +1,31 @@
+"""The words whose reading the input is the start of, best first."""
+
+import numpy as np
+
+from wenzi.compiled import Array, kernel, widen
+from wenzi.decoder import Search
+from wenzi.lexicon.match import KEPT_POSITIONS
+from wenzi.lexicon.words import Words
+from wenzi.lm.trie import Trie
+from wenzi.session.words import FOUND, offer
+
+_RAREST = 6.5  # the cost of the rarest word that is worth suggesting
+_LEAST_SOUNDS = 2
+
+
+@kernel
+def completions(trie: Trie, words: Words, search: Search, spans: Array, arcs: Array, n: int) -> Array:
+    """Nodes are numbered breadth first, so those below a node lie in one stretch for each depth."""
+    best, size, last, readings = np.empty(n, FOUND), 0, arcs[-1].end - 1, words.readings
+    for walk in search.walks.rows[last % KEPT_POSITIONS, : search.walks.sizes[last % KEPT_POSITIONS]]:
+        if walk.start or walk.depth < _LEAST_SOUNDS or not walk.exact or walk.node >= len(readings.sounds):
+            continue
+        low, high = widen(readings.child_bounds[walk.node]), widen(readings.child_bounds[walk.node + 1])
+        while low < high:
+            for node in range(low, high):
+                for entry in range(
+                    readings.entry_bounds[node], readings.entry_bounds[node + 1] * (words.here[node] < _RAREST)
+                ):
+                    size = offer(trie, words.entries, search.trellis, best, size, (0.0, widen(arcs[-1].keys), entry))
+            low, high = widen(readings.child_bounds[low]), widen(readings.child_bounds[high])
+    return best[:size]

@@ -1,0 +1,80 @@
+"""A conversion as a row of phrases, each a word with those that lean on it, and the candidates for one of them."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from wenzi.channels.kana.romaji import to_kana, to_keys
+from wenzi.converter import Converter
+from wenzi.lexicon.dictionary import Dictionary
+from wenzi.lexicon.table import FOLLOWS, LEADS, RUNS_ON
+from wenzi.limits import MAX_CANDIDATES
+from wenzi.ranking import Piece, rank
+from wenzi.session.menu import GIVEN, Choice
+from wenzi.text.kana import full_width, half_width, katakana
+from wenzi.user.store import Pin
+
+_FIRST_CANDIDATES = 9
+
+
+class Phrase(NamedTuple):
+    kana: str
+    keys: str  # as they were typed, or else the usual ones for its kana
+    choice: Choice
+
+
+def _cases(keys: str) -> list[str]:
+    return [keys, keys.upper(), keys.capitalize(), keys.lower()]
+
+
+FORMS: dict[str, Callable[[Phrase], list[str]]] = {
+    "hiragana": lambda phrase: [phrase.kana],
+    "katakana": lambda phrase: [katakana(phrase.kana)],
+    "half-width": lambda phrase: [half_width(phrase.kana)],
+    "wide letters": lambda phrase: list(map(full_width, _cases(phrase.keys))),
+    "letters": lambda phrase: _cases(phrase.keys),
+}
+
+
+def given(text: str, kana: str) -> Choice:
+    return Choice(text, len(kana), [Piece(text, kana, GIVEN)])
+
+
+def phrases_of(pieces: list[Piece], dictionary: Dictionary) -> list[Phrase]:
+    """A slip that the search has corrected is corrected in the kana too."""
+    groups: list[list[Piece]] = []
+    before = 0
+    for piece in pieces:
+        role = dictionary.role(piece.entry)
+        if groups and (role & FOLLOWS or before & LEADS or role & before & RUNS_ON):
+            groups[-1].append(piece)
+        else:
+            groups.append([piece])
+        before = role
+    return [_phrase(group, dictionary) for group in groups]
+
+
+def _phrase(pieces: list[Piece], dictionary: Dictionary) -> Phrase:
+    def in_kana(piece: Piece) -> Piece:
+        if dictionary.text(piece.entry):
+            return piece._replace(keys=dictionary.reading(piece.entry).replace(" ", ""))
+        kept = piece.keys if piece.keys.isalnum() else to_kana(piece.keys)  # a mark takes its wide form
+        return Piece(kept, kept, piece.entry)
+
+    read = list(map(in_kana, pieces))
+    kana = "".join(piece.keys for piece in read)
+    return Phrase(
+        kana, "".join(piece.keys for piece in pieces), Choice("".join(piece.text for piece in read), len(kana), read)
+    )
+
+
+def choices_for(converter: Converter, kana: str, context: str, pin: Pin | None) -> Iterator[Choice]:
+    """The last pick, the likeliest conversions, the plain kana, and then ever more."""
+    yield from [given(pin.text, kana)] if pin else []
+    for n in (_FIRST_CANDIDATES, 100, MAX_CANDIDATES):
+        [found] = rank(converter, [(kana, context)], n)
+        yield from (Choice(text, len(kana), pieces) for _, text, pieces in found)
+        yield from (given(text, kana) for text in (kana, katakana(kana)))
+
+
+def reread(converter: Converter, kana: str, context: str, pin: Pin | None) -> Phrase:
+    return Phrase(kana, to_keys(kana), next(choices_for(converter, kana, context, pin)))

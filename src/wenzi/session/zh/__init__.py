@@ -1,0 +1,1 @@
+"""Typing Chinese: candidates are picked from the start of the keys."""

@@ -18,7 +18,7 @@ def save(folder, seed=0):
 
 
 def test_round_trip(tmp_path):
-    lexicon = bundle.load(save(tmp_path), "zh").lexicon
+    lexicon = bundle.open_model(save(tmp_path), "zh")[1]
     assert (lexicon.sounds, lexicon.text, lexicon.entries.text_bounds.tolist()) == ({"a": 0}, "𠀀啊", [0, 2])
 
 

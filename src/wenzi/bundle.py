@@ -20,10 +20,6 @@ class Bundle(NamedTuple):
     language_model: stored.Stored
     table: dict[str, Array]  # the lexicon as it is stored
 
-    @property
-    def lexicon(self) -> Lexicon:
-        return Lexicon.of(self.table)
-
 
 def save(folder: Path, lang: str, language_model: stored.Stored, lexicon: dict[str, Array]) -> list[Path]:
     """Returns the files, the manifest last."""
@@ -34,6 +30,12 @@ def save(folder: Path, lang: str, language_model: stored.Stored, lexicon: dict[s
     with replacing(folder / MANIFEST) as file:
         file.write(json.dumps({"wenzi": VERSION, "lang": lang, "checksums": checksums}, indent=2).encode() + b"\n")
     return [folder / name for name in (*checksums, MANIFEST)]
+
+
+def open_model(folder: Path | None, lang: str) -> tuple[stored.Stored, Lexicon]:
+    """That in a folder, or else the bundled one. The lexicon's file is not kept in memory."""
+    loaded = load(folder or BUNDLED / lang, lang)
+    return loaded.language_model, Lexicon.of(loaded.table)
 
 
 def load(folder: Path, lang: str) -> Bundle:

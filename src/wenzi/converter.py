@@ -25,9 +25,9 @@ class Converter:
     """`dictionary` is replaced as the user's words change, and `stock` is the model's own."""
 
     def __init__(self, lang: str, folder: Path | None, settings: Settings, beam: Beam) -> None:
-        loaded = bundle.load(folder or bundle.BUNDLED / lang, lang)
-        self.lang, self.model, self.settings, self.beam = lang, loaded.language_model, settings, beam
-        self.dictionary = self.stock = stock = Dictionary(loaded.lexicon, self.model)
+        self.lang, self.settings, self.beam = lang, settings, beam
+        self.model, lexicon = bundle.open_model(folder, lang)
+        self.dictionary = self.stock = stock = Dictionary(lexicon, self.model)
         self.channel: TypingChannel
         if lang == "ja":
             self.channel, self.script = KanaChannel(stock.sounds, stock.frequencies), Script("")

@@ -5,7 +5,7 @@ import wenzi
 from wenzi import bundle
 from wenzi.channels.pinyin.layouts import Layout
 
-SYLLABLES = [sound for sound in bundle.load(bundle.BUNDLED / "zh", "zh").lexicon.sounds if sound.isalpha()]
+SYLLABLES = [sound for sound in bundle.open_model(None, "zh")[1].sounds if sound.isalpha()]
 
 
 @pytest.mark.parametrize(

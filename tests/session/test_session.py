@@ -39,7 +39,7 @@ def test_random_keys(lang, layout, user_dir):
         view = session.press(key)
         assert 0 <= view.cursor <= len(view.preedit)
         assert len(set(texts(view.candidates))) == len(view.candidates) <= 5
-        assert view.candidates or not view.preedit
+        assert view.candidates or not view.preedit or lang == "ja"  # there, a function key closes the list
         assert not view.candidates or view.highlight < len(view.candidates)
 
 

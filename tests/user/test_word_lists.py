@@ -77,6 +77,7 @@ def test_counts_and_logarithms_are_told_apart(read, numbers, weights):
 
 def test_grouped_digits_and_a_lone_heading(read):
     assert read('方案,fang an,"19,999"\n').words[0].weight == 19999
+    assert read("方案;fang an;19.999\n").words[0].weight == 19999
     assert [word.text for word in read("姓名\n章苇洁\n").words] == ["章苇洁"]
     assert [word.text for word in read("姓名\txing ming\n").words] == ["姓名"]
     assert "one syllable for each" in read("章苇洁\tzhang wei\n").faults[0]

@@ -28,6 +28,7 @@ class Pick(NamedTuple):
     words: list[Taught]
     is_passing: bool
     is_correction: bool
+    noun: tuple[str, str] | None = None  # the keys and text of a first word that wins in other phrases too
 
 
 def pick_of(choice: Choice, offered: str, keys: str, dictionary: Dictionary, given: str) -> Pick:
@@ -50,13 +51,18 @@ def lesson_of(picks: Sequence[Pick], converter: Converter) -> Lesson:
         learned.append(whole)
     elif corrected:
         learned += _phrases(words)
-    parts = [
-        Pin(converter.name, pick.keys, pick.text, _joined(pick.words).reading) for pick in picks if pick.is_correction
-    ]
-    line = Pin(converter.name, converter.channel.usual_form(keys), "".join(pick.text for pick in picks), whole.reading)
-    pins = [*parts, line] if in_phrases and len(picks) > 1 else [line]
     new = [Word(text, reading) for text, reading in dict.fromkeys(word[:2] for word in learned) if reading]
+    pins = [Pin(converter.name, *pin) for pin in _pins(picks, converter.channel.usual_form(keys), in_phrases)]
     return Lesson(new, pins * corrected, {} if in_phrases else _habits(keys, whole.reading, converter))
+
+
+def _pins(picks: Sequence[Pick], keys: str, in_phrases: bool) -> Iterator[tuple[str, str, str]]:
+    """The keys, text and reading of each corrected phrase and its noun, and of the whole line."""
+    for pick in picks:
+        if pick.is_correction and in_phrases:
+            yield pick.keys, pick.text, _joined(pick.words).reading
+            yield from [(*pick.noun, pick.words[0].reading)] if pick.noun else []
+    yield keys, "".join(pick.text for pick in picks), _joined([word for pick in picks for word in pick.words]).reading
 
 
 def _phrases(words: Sequence[Taught]) -> Iterator[Taught]:

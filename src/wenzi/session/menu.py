@@ -33,6 +33,7 @@ class Menu:
 
     def __init__(self, choices: Iterable[Choice], page_size: int, highlight: int) -> None:
         self._coming, self.page_size, self.highlight = iter(choices), page_size, highlight
+        self.is_open = True  # a closed one shows nothing until its highlight is moved
         self._found, self._listed = dict[str, Choice](), list[Choice]()
 
     def get(self, number: int) -> Choice | None:
@@ -48,9 +49,11 @@ class Menu:
 
     def page(self) -> tuple[list[Choice], int, int, bool]:
         """Its candidates, the highlight among them, its number, and whether another follows."""
+        if not self.is_open:
+            return [], -1, 0, False
         first = self.first_on_page
         more = self.get(first + self.page_size) is not None
         return self._listed[first : first + self.page_size], self.highlight - first, first // self.page_size, more
 
     def move_to(self, number: int) -> None:
-        self.highlight = number if self.get(number) else self.highlight
+        self.highlight, self.is_open = number if self.get(number) else self.highlight, True

@@ -40,7 +40,10 @@ def read_table(path: Path, legacy: Sequence[str] = ("gb18030", "big5")) -> Table
 
 
 def _fields(line: str, separator: str) -> list[str]:
-    quoted = '"' in line and len(line) < csv.field_size_limit()
+    """Between tabs, Mozc and others leave a word's own quotes as they are."""
+    quoted = (line.startswith('"') or '""' in line if separator == "\t" else '"' in line) and len(
+        line
+    ) < csv.field_size_limit()
     return [
         field.strip() for field in (next(csv.reader([line], delimiter=separator)) if quoted else line.split(separator))
     ]

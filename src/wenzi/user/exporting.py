@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterable
 from pathlib import Path
 
-from wenzi.user.importing import GUARDED
+from wenzi.user.rows import GUARDED
 from wenzi.user.store import Word
 
 

@@ -5,13 +5,13 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from wenzi.channels.kana.romaji import DOUBLED, SPELLINGS, morae, to_kana
+from wenzi.channels.kana.romaji import DOUBLED, NUMBER, SPELLINGS, morae, to_kana
 from wenzi.channels.typing.channel import Keys, TypingChannel
 from wenzi.channels.typing.links import ADDRESS, CAPITAL, DIGIT, END, FIRST_SIGN, JOINER, OTHER
 from wenzi.channels.typing.styles import read_styles
-from wenzi.channels.typing.variants import BEFORE, Manner, Variant, neighbours, typings
+from wenzi.channels.typing.variants import BEFORE, PLAIN, Manner, Variant, neighbours, typings
 from wenzi.compiled import Array
-from wenzi.text.clauses import ADDRESS_PATTERN, NUMBER_PATTERN
+from wenzi.text.clauses import ADDRESS_PATTERN
 from wenzi.text.kana import MARKS, hiragana
 
 SOUNDS = [*SPELLINGS, *(mark for mark in MARKS if mark not in SPELLINGS)]
@@ -23,12 +23,13 @@ _COMPOSABLE = re.compile("[\uff61-\uff9f]+|.[\u3099\u309a]")
 _TO_SIGNS = str.maketrans(_SIGNS)
 _NARROW = {point: point - 0xFEE0 for point in range(0xFF01, 0xFF5F) if chr(point) not in (*MARKS, "，", "．")}
 _LATIN = re.compile("[A-Za-z](?:[ .'-]?[A-Za-z0-9])*")
+_KEPT_IN_ROMAJI = re.compile(f"{ADDRESS_PATTERN.pattern}|[A-Z]{{2,}}|[A-Z](?![a-z])", re.ASCII)
 _SEPARATORS = re.compile("(?<=[a-z\x80-\xff-])[ ']+(?=[a-z\x80-\xff])|(?<=n)'")
-_NUMBER = re.compile(NUMBER_PATTERN)
+_NUMBER = re.compile(NUMBER)
 _OUTSIDE = re.compile(f"[^ -~{''.join(_SIGNS)}]")
 _UNSPELLED = re.compile(f"[^a-z\x80-\xff{JOINER}{DIGIT}{ADDRESS}]")
 _UNSPELLED_ROMAJI = re.compile(f"[^a-z\x80-\xff{JOINER}{DIGIT}{ADDRESS},./\\[\\]-]")
-_PLAIN = Manner((), ())
+_PLAIN, _LONE_N = Manner((), ()), Manner(("lone-n",), ("lone-n",))
 
 
 class KanaChannel(TypingChannel):
@@ -44,7 +45,9 @@ class KanaChannel(TypingChannel):
             yield Variant(mora.translate(_TO_SIGNS), sound, _PLAIN)
             for spelling in SPELLINGS.get(mora, []):
                 slips = set(spelling) <= set(_KEYS) and spelling[0] not in "lxq"  # nobody means those by a slip
-                yield from typings(spelling, sound, (), near) if slips else [Variant(spelling, sound, _PLAIN)]
+                ways = typings(spelling, sound, (), near) if slips else [Variant(spelling, sound, _PLAIN)]
+                yield from (way for way in ways if not way.spelling.startswith(PLAIN))  # a capital is always Latin
+            yield from (Variant(f"n{BEFORE}{key}", sound, _LONE_N) for key in "aeiouy" if mora == "ん")
             yield from (Variant(spelling, sound, _PLAIN) for spelling in _more_spellings(mora))
 
     def read(self, typed: str) -> Keys:
@@ -57,7 +60,7 @@ class KanaChannel(TypingChannel):
         keys = _OUTSIDE.sub(OTHER, hiragana(typed).translate(_NARROW))
         romaji = not _HAS_KANA(keys)
         traits = bytes(CAPITAL * ("A" <= key <= "Z") for key in keys)
-        keys = (ADDRESS_PATTERN if romaji else _LATIN).sub(lambda found: ADDRESS * len(found[0]), keys)
+        keys = (_KEPT_IN_ROMAJI if romaji else _LATIN).sub(lambda found: ADDRESS * len(found[0]), keys)
         keys = _NUMBER.sub(lambda found: DIGIT * len(found[0]), keys.lower()).translate(_TO_SIGNS)
         keys = _SEPARATORS.sub(lambda found: JOINER * len(found[0]), keys)
         return Keys(typed, (_UNSPELLED_ROMAJI if romaji else _UNSPELLED).sub(OTHER, keys), traits)

@@ -11,7 +11,9 @@ _PAIRS = "|".join(mora for mora in SPELLINGS if len(mora) > 1)
 _MORA = re.compile(f"{_PAIRS}|.", re.DOTALL)
 _NASAL = re.compile(r"n'|n(?=[^aeiouyn])|m(?=[bmp])")
 _GEMINATE = re.compile(f"([{DOUBLED}])(?=\\1)|t(?=ch)")
-_LATIN = re.compile(r"[A-Z][A-Za-z]*|[0-9]+(?:[.,][0-9]+)+")
+NUMBER = "[0-9]+(?:[.,:-][0-9]+)*%?"
+_LATIN = re.compile(f"[A-Z]{{2,}}|[A-Z][A-Za-z]*|{NUMBER}")
+_STRANDED = re.compile("[a-z]'")  # a key that is cut off from the next
 _WIDE = {"!": "！", "?": "？", "(": "（", ")": "）", "~": "〜"}
 
 
@@ -37,6 +39,8 @@ def _other(keys: str, start: int) -> tuple[str, str]:
     for pattern, kana in ((_NASAL, "ん"), (_GEMINATE, "っ"), (_LATIN, "")):
         if found := pattern.match(keys, start):
             return found[0], kana or found[0]
+    if found := _STRANDED.match(keys, start):
+        return found[0], keys[start]
     return keys[start], _WIDE.get(keys[start], keys[start])
 
 

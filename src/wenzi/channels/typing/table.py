@@ -35,11 +35,11 @@ class VariantTable:
 
     def __init__(self, variants: Iterable[Variant], habits: Sequence[str]) -> None:
         rows, manners = dict[str, int](), dict[Manner, int]()
-        numbered = [
+        numbered = (
             (rows.setdefault(spelling, len(rows)), sound, manners.setdefault(manner, len(manners)))
             for spelling, sound, manner in variants
-        ]
-        listed = np.array(numbered, np.int32)
+        )
+        listed = np.fromiter(numbered, (np.int32, 3))
         self.rows, self.sounds, self.manners = listed[np.lexsort(listed.T[::-1])].T
         self.index, self.longest = backwards_index(" ".join(rows).encode("latin-1")), max(map(len, rows))
         self.looks_ahead = any(BEFORE in spelling for spelling in rows)
@@ -56,12 +56,15 @@ class VariantTable:
 
         def chances(styles: Styles) -> Array:
             manners = 10 ** -styles.costs(self.shown, self.chances) / self.choices[:, None]
-            return np.add.reduceat(manners[self.manners], firsts)
+            return np.add.reduceat(manners.astype(np.float32)[self.manners], firsts)
 
         costs, priors = _whole(chances(styles)), _whole(frequencies[sounds] ** trust)
         # While a line is being typed its last sound is mostly unfinished, which says nothing of its style.
         totals = _whole(
-            np.add.reduceat(chances(styles.at_least({"unfinished": 0.5})) * frequencies[sounds, None], bounds[:-1])
+            np.add.reduceat(
+                chances(styles.at_least({"unfinished": 0.5})) * frequencies.astype(np.float32)[sounds, None],
+                bounds[:-1],
+            )
         )
         rough = np.minimum.reduceat(costs + priors[:, None], bounds[:-1])
         return Offers(bounds, sounds, np.logical_or.reduceat(self._exact, firsts), costs, priors, totals, rough)

@@ -28,8 +28,8 @@ def import_words(
     from wenzi.user.importing import read_words
     from wenzi.user.readings import Reader
 
-    loaded = bundle.load(bundle.BUNDLED / check_language(lang or "zh"), lang or "zh")
-    reader = Reader(Dictionary(loaded.lexicon, loaded.language_model))
+    model, lexicon = bundle.open_model(None, check_language(lang or "zh"))
+    reader = Reader(Dictionary(lexicon, model))
     lists = [read_words(path, reader, lang) for path in files]
     words, faults = [word for each in lists for word in each.words], [fault for each in lists for fault in each.faults]
     store = _store()

@@ -11,6 +11,7 @@ from wenzi.session.words import FOUND, offer
 
 _RAREST = 6.5  # the cost of the rarest word that is worth suggesting
 _LEAST_SOUNDS = 2
+_MOST_TYPED = 2.5  # allows an unfinished last mora, and no slip
 
 
 @kernel
@@ -18,7 +19,7 @@ def completions(trie: Trie, words: Words, search: Search, spans: Array, arcs: Ar
     """Nodes are numbered breadth first, so those below a node lie in one stretch for each depth."""
     best, size, last, readings = np.empty(n, FOUND), 0, arcs[-1].end - 1, words.readings
     for walk in search.walks.rows[last % KEPT_POSITIONS, : search.walks.sizes[last % KEPT_POSITIONS]]:
-        if walk.start or walk.depth < _LEAST_SOUNDS or not walk.exact or walk.node >= len(readings.sounds):
+        if walk.start or walk.depth < _LEAST_SOUNDS or walk.typed > _MOST_TYPED or walk.node >= len(readings.sounds):
             continue
         low, high = widen(readings.child_bounds[walk.node]), widen(readings.child_bounds[walk.node + 1])
         while low < high:
@@ -26,6 +27,8 @@ def completions(trie: Trie, words: Words, search: Search, spans: Array, arcs: Ar
                 for entry in range(
                     readings.entry_bounds[node], readings.entry_bounds[node + 1] * (words.here[node] < _RAREST)
                 ):
-                    size = offer(trie, words.entries, search.trellis, best, size, (0.0, widen(arcs[-1].keys), entry))
+                    size = offer(
+                        trie, words.entries, search.trellis, best, size, (walk.typed + 0.0, widen(arcs[-1].keys), entry)
+                    )
             low, high = widen(readings.child_bounds[low]), widen(readings.child_bounds[high])
     return best[:size]

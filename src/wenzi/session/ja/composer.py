@@ -24,7 +24,10 @@ class Composer:
 
     def settled(self) -> str:
         """All the keys, with none whose meaning depends on a key across the cursor."""
-        return _settled(chunks(self.before)) + self.after if self.after else self.before
+        if not (self.after and self.before):
+            return self.keys
+        found = chunks(self.before)
+        return _settled(found) + "'" * ("a" <= found[-1][1][-1] <= "z") + self.after
 
     def back(self) -> None:
         """Delete one kana, or one key that spells nothing yet."""

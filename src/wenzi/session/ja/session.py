@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
+from string import ascii_lowercase
 
 from wenzi.channels.kana.romaji import morae, to_kana, to_keys
 from wenzi.limits import MAX_COMPOSITION
 from wenzi.session.ja.completions import completions
 from wenzi.session.ja.composer import Composer
-from wenzi.session.ja.phrases import FORMS, Phrase, choices_for, given, phrases_of, reread
-from wenzi.session.lessons import pick_of
+from wenzi.session.ja.phrases import FORMS, Phrase, choices_for, given, is_noun, other_readings, phrases_of, reread
+from wenzi.session.lessons import Pick, pick_of
 from wenzi.session.menu import PASSING, Choice, as_choice
 from wenzi.session.session import Actions, Session
 
@@ -49,6 +50,7 @@ class JapaneseSession(Session):
         return text, cursor, (0, len(text))
 
     def _takes(self, character: str, is_bound: bool) -> bool:
+        is_bound = is_bound and (self._menu.is_open or not character.isdigit())
         return not is_bound and ("!" <= character <= "~" or "ぁ" <= character <= "ー")
 
     def _type(self, character: str) -> None:
@@ -71,9 +73,8 @@ class JapaneseSession(Session):
     def _suggestions(self) -> Iterator[Choice]:
         """The last pick, the conversions so far, what was picked for longer kana, and longer words."""
         keys, longer = self._typed.settled(), self._settings.prediction
-        pins = (
-            self._memory.pinned_after(to_kana(keys).rstrip("bcdfghjklmpqrstvwxyz")) if len(keys) > 2 and longer else []
-        )
+        kana = to_kana(keys).rstrip(ascii_lowercase)
+        pins = self._memory.pinned_after(kana) if len(kana) > 1 and longer else []
         pin = self._memory.pinned(keys)
         yield from [given(pin.text, pin.keys)] if pin else []
         yield from (as_choice(self._converter, pieces) for pieces in self._search.sentences(keys, self.context)[:2])
@@ -91,8 +92,12 @@ class JapaneseSession(Session):
         self._focus_on(0)
 
     def _with_pin(self, phrase: Phrase) -> Phrase:
-        pin = self._memory.pinned(phrase.kana)
-        return phrase._replace(choice=given(pin.text, phrase.kana)) if pin else phrase
+        """The last pick for the phrase, or else for its noun."""
+        if pin := self._memory.pinned(phrase.kana):
+            return phrase._replace(choice=given(pin.text, phrase.kana))
+        if (noun := phrase.noun) and (pin := self._memory.pinned(noun.keys)) and is_noun(pin.text):
+            return phrase._replace(choice=given(pin.text + phrase.choice.text[len(noun.text) :], phrase.kana))
+        return phrase
 
     def _text_before(self, number: int) -> str:
         return "".join([phrase.choice.text for phrase in self._phrases[:number]])
@@ -100,6 +105,7 @@ class JapaneseSession(Session):
     def _focus_on(self, number: int) -> None:
         def choices(phrase: Phrase, context: str) -> Iterator[Choice]:
             yield phrase.choice
+            yield from other_readings(self._converter, phrase, context)
             yield from choices_for(self._converter, phrase.kana, context, self._memory.pinned(phrase.kana))
 
         self._focus = min(max(number, 0), len(self._phrases) - 1)
@@ -113,10 +119,8 @@ class JapaneseSession(Session):
     def _resize(self, change: int) -> None:
         """By one mora. What follows the phrase is converted anew."""
         sounds = [mora for phrase in self._phrases[self._focus :] for mora in morae(phrase.kana)]
-        size, context = (
-            len(morae(self._phrases[self._focus].kana)) + change,
-            self.context + self._text_before(self._focus),
-        )
+        size = len(morae(self._phrases[self._focus].kana)) + change
+        context = self.context + self._text_before(self._focus)
         if 0 < size <= len(sounds):
             kana, rest = "".join(sounds[:size]), "".join(sounds[size:])
             self._phrases[self._focus :] = [phrase := reread(self._converter, kana, context, self._memory.pinned(kana))]
@@ -137,6 +141,7 @@ class JapaneseSession(Session):
         text = texts[(texts.index(phrase.choice.text) + 1) % len(texts) if phrase.choice.text in texts else 0]
         self._phrases[self._focus] = phrase._replace(choice=given(text, phrase.kana))
         self._focus_on(self._focus)
+        self._menu.is_open = False
 
     def _choose(self, choice: Choice) -> None:
         if self._phrases:
@@ -147,17 +152,14 @@ class JapaneseSession(Session):
 
     def _finish(self) -> None:
         if self._phrases:
-            channel, dictionary = self._converter.channel, self._converter.dictionary
-            self._commit_picks(
-                [
-                    pick_of(
-                        choice, choice.text * (choice.text in self._offered), kana, dictionary, channel.reading_of(kana)
-                    )
-                    for kana, _, choice in self._phrases
-                ]
-            )
+            self._commit_picks(list(map(self._pick_of, self._phrases)))
         elif self._typed.keys:
             self._pick(self._menu.highlight) if self._menu.highlight >= 0 else self._commit_raw()
+
+    def _pick_of(self, phrase: Phrase) -> Pick:
+        text, reading = phrase.choice.text, self._converter.channel.reading_of(phrase.kana)
+        pick = pick_of(phrase.choice, text * (text in self._offered), phrase.kana, self._converter.dictionary, reading)
+        return pick._replace(noun=(noun.keys, noun.text)) if (noun := phrase.noun) else pick
 
     def _commit_raw(self) -> None:
         self._send(self._text_before(len(self._phrases)) or to_kana(self._typed.settled()))

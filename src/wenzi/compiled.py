@@ -47,6 +47,15 @@ def is_less(first: int, second: int) -> int:
     return widen((np.uint64(first) - np.uint64(second)) >> np.uint64(63))
 
 
+@routine
+def enlarged(array: Array, size: int) -> Array:
+    """A longer copy. `np.concatenate` would take a second to compile."""
+    larger = np.empty(size, array.dtype)
+    for index in range(len(array)):
+        larger[index] = array[index]
+    return larger
+
+
 @intrinsic  # type: ignore[untyped-decorator]
 def prefetch(typing_context: Any, array: Any, index: Any) -> Any:
     """Ask the processor to start loading `array[index]`, without waiting for it. Any index is harmless."""

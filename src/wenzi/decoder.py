@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array, kernel, widen
+from wenzi.compiled import Array, enlarged, kernel, widen
 from wenzi.lexicon.match import Walks, add_spans, new_walks, walk_on, width_at
 from wenzi.lexicon.words import Words
 from wenzi.lm.trie import Trie
@@ -62,7 +62,7 @@ def decode(
             search.keys[position], trellis.widths[position] = arcs[first].keys, width_at(arcs[first], search.width)
             needed = walk_on(words, arcs[first:stop], search.walks, trellis, trellis.widths[position])
             if search.bounds[position] + needed > len(spans):
-                spans = np.concatenate((spans, np.empty(len(spans) + needed, SPAN)))
+                spans = enlarged(spans, 2 * len(spans) + needed)
             lattice = Lattice(words.entries, spans, search.bounds, search.keys)
             add_spans(words, search.walks, lattice, trellis, position, position + 1 == arcs[-1].end)
             extend(trie, lattice, trellis, position)

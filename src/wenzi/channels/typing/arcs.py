@@ -10,7 +10,7 @@ import numpy as np
 
 from wenzi.channels.typing.links import LINK, Line, Spellings, find_links, is_key, most_links
 from wenzi.channels.typing.table import UNIT, Offers
-from wenzi.compiled import Array, Record, inline, kernel, widen
+from wenzi.compiled import Array, Record, enlarged, inline, kernel, widen
 from wenzi.lexicon.match import ARC, MOST_REGRET
 
 _NEVER = 1 << 40
@@ -35,26 +35,28 @@ class _Points(NamedTuple):
 @kernel
 def hear(typing: Typing, symbols: Array, traits: Array, lengths: Array) -> tuple[Array, Array]:
     """The arcs of lines that lie end to end, and the bounds of each line's."""
-    longest, styles = lengths.max() + 2, np.empty(len(typing.shares), np.int64)
-    found, arcs, bounds = np.empty(most_links(typing.spellings) * longest, LINK), np.empty(8 * len(symbols), ARC), [0]
+    longest, styles, bounds = 0, np.empty(len(typing.shares), np.int64), np.empty(len(lengths) + 1, np.int64)
+    for length in lengths:
+        longest = max(longest, length + 2)
+    found, arcs = np.empty(most_links(typing.spellings) * longest, LINK), np.empty(8 * len(symbols), ARC)
     points = _Points(
         np.empty((2 * longest, len(styles)), np.int64),
         np.empty(2 * longest, np.int64),
         np.empty(2 * longest, np.int64),
         np.empty(2 * longest, np.int64),
     )
-    origin = 0
-    for length in lengths:
+    origin = size = bounds[0] = 0
+    for number in range(len(lengths)):
         line = Line(symbols[origin:], traits[origin:])
         links = found[: find_links(typing.spellings, line, found)]
         _judge_styles(typing, links, points, styles)
         links = links[: _prune(typing.offers, links, points, styles)]
-        needed = bounds[-1] + _count_offers(typing.offers, links)
+        needed = size + _count_offers(typing.offers, links)
         if needed > len(arcs):
-            arcs = np.concatenate((arcs, np.empty(needed, ARC)))
-        bounds.append(bounds[-1] + _spell_out(typing, line, links, points, styles, arcs[bounds[-1] :]))
-        origin += length + 1
-    return arcs[: bounds[-1]], np.array(bounds)
+            arcs = enlarged(arcs, 2 * needed)
+        size += _spell_out(typing, line, links, points, styles, arcs[size:])
+        origin, bounds[number + 1] = origin + lengths[number] + 1, size
+    return arcs[:size], bounds
 
 
 @inline

@@ -65,14 +65,14 @@ def find_links(spellings: Spellings, line: Line, links: Array) -> int:
             while line.symbols[stop] == _JOINER:
                 stop += 1
             size = _latin_ending(spellings, line, start, stop, links, size)
-            size = _spelled_ending(spellings, line, (start, 2 * stop), SEED, links, size)
-            if spellings.looks_ahead:
-                ahead = hash_on(hash_on(SEED, line.symbols[start + 1]), _BEFORE)
-                size = _spelled_ending(spellings, line, (start, 2 * stop), ahead, links, size)
-            if line.symbols[start + 1] == _END:
-                size = _spelled_ending(spellings, line, (start, 2 * stop), hash_on(SEED, _LAST), links, size)
-            elif _can_swap(line, start + 1):
-                size = _spelled_ending(spellings, line, (start, 2 * stop + 1), hash_on(SEED, _SWAP_OUT), links, size)
+            following = line.symbols[start + 1]
+            for is_tried, point, code in (
+                (True, 2 * stop, SEED),
+                (spellings.looks_ahead, 2 * stop, hash_on(hash_on(SEED, following), _BEFORE)),
+                (following == _END, 2 * stop, hash_on(SEED, _LAST)),
+                (_can_swap(line, start + 1), 2 * stop + 1, hash_on(SEED, _SWAP_OUT)),
+            ):
+                size = _spelled_ending(spellings, line, (start, point), code, links, size) if is_tried else size
         start = stop
     for mark in range(len(spellings.marks)):  # whatever comes next is not a word of the language
         size = _add(links, size, (2 * start, 2 * start + 2, -1 - mark, 0, 0))
@@ -87,7 +87,9 @@ def is_key(line: Line, position: int) -> bool:
 @inline
 def _can_swap(line: Line, position: int) -> bool:
     return (
-        is_key(line, position - 1) and is_key(line, position) and not line.traits[position - 1] | line.traits[position]
+        is_key(line, position - 1)
+        and is_key(line, position)
+        and not (line.traits[position - 1] | line.traits[position])
     )
 
 

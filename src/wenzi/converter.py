@@ -34,9 +34,8 @@ class Converter:
         else:
             self.channel = PinyinChannel(stock.sounds, stock.frequencies, Layout(settings.layout), settings.styles)
             self.script = Script(settings.script)
-        self.name = self.channel.name + f"/{settings.script}" * (
-            not self.script.is_simplified
-        )  # under which picks are kept
+        script = "" if self.script.is_simplified else f"/{settings.script}"
+        self.name = self.channel.name + script  # under which picks are kept
         self._histories = Histories(self.model, lang)
 
     def batch(self, lines: Sequence[Keys], histories: Array) -> Batch:

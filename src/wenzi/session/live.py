@@ -12,7 +12,7 @@ from wenzi.lexicon.match import ARC
 from wenzi.ranking import Piece, pieces_of
 from wenzi.search.astar import Wanted
 
-WINDOW = 48  # keys that are searched together. Past that, the words of the first half are settled.
+WINDOW = 48  # keys that are searched together. Past that, the words of the first two thirds are settled.
 _SENTENCES = Wanted(3, 1.5)
 _WORDS = 10  # that are found at first
 
@@ -95,7 +95,7 @@ def _settle(before: _Settled, seen: str, found: list[Piece]) -> _Settled:
         length, context = length + len(piece.keys), context[-WINDOW:] + piece.text
         if length - before.length >= WINDOW * 2 // 3:
             break
-    return _Settled(seen, min(length, len(seen)), pieces, context)
+    return _Settled(seen, length, pieces, context)
 
 
 @kernel

@@ -27,7 +27,7 @@ class Memory:
     def __init__(self, converter: Converter, folder: Path | None) -> None:
         self._converter, self._store, self._lock = converter, folder and Store(folder, _WAIT), RLock()
         self._state, self._pins, self._rates = (0, 0), dict[str, Pin](), dict[str, float]()
-        self._sorted, self._warned = list[str](), False
+        self._sorted, self._warned, self._is_warm = list[str](), False, False
         self._put_off: deque[Lesson] = deque(maxlen=1000)
         if self._store:
             with suppress(BusyError):
@@ -38,8 +38,10 @@ class Memory:
         return self._store is not None
 
     def warm_up(self) -> None:
-        if self._store:
+        """Load or compile the code that adds words. That copies the lexicon, so it is done once for all sessions."""
+        if self._store and not self._is_warm:
             self._converter.stock.plus([NewWord("a", next(iter(self._converter.stock.sounds)), 1.0, 1.0)])
+            self._is_warm = True
 
     def pinned(self, keys: str) -> Pin | None:
         return self._pins.get(self._converter.channel.usual_form(keys)) if self._pins else None

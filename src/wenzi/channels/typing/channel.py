@@ -54,9 +54,9 @@ class TypingChannel(ABC):
         """Of a sound that follows a key with nothing between."""
         return 0.0
 
+    @abstractmethod
     def usual_form(self, typed: str) -> str:
         """The same for keys that are no different to the person who types them."""
-        return typed
 
     def reading_of(self, typed: str) -> str:
         """The sounds of some keys, if there is no doubt about them."""

@@ -44,9 +44,8 @@ class ChineseSession(Session):
         typed, first = self._typed, self._menu.get(0)
         if character.isdigit() and first and first.text == typed.keys and not typed.keys.islower():
             return True  # as in iPhone15
-        return not (is_bound and self._menu.highlight) and typed.takes(
-            character.translate(self._layout.to_keys), self.context
-        )
+        key = character.translate(self._layout.to_keys)
+        return not (is_bound and self._menu.highlight) and typed.takes(key, self.context)
 
     def _type(self, character: str) -> None:
         if len(self._typed.keys) < MAX_COMPOSITION:

@@ -27,9 +27,13 @@ def wenzi(*arguments, stdin=b"", **environment):
     return done
 
 
+def key_names(keys):
+    return [name or key for name, key in re.findall(r"\{([^}]+)\}|(.)", keys)]
+
+
 def press(session, keys):
     """Type characters, and names in braces. The last view, with all commits joined."""
-    views = [session.press(name or key) for name, key in re.findall(r"\{([^}]+)\}|(.)", keys)]
+    views = list(map(session.press, key_names(keys)))
     return views[-1]._replace(commit="".join(view.commit for view in views))
 
 

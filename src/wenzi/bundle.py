@@ -1,13 +1,16 @@
 """A conversion model: a folder that holds a language model, a lexicon, and a manifest that ties them together."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from wenzi import arrayfile
 from wenzi.compiled import Array
 from wenzi.errors import WenziError
 from wenzi.lexicon.table import FORMAT, Lexicon
+from wenzi.limits import check_language
 from wenzi.lm import stored
 from wenzi.text.files import replacing
 
@@ -39,20 +42,30 @@ def open_model(folder: Path | None, lang: str) -> tuple[stored.Stored, Lexicon]:
 
 
 def load(folder: Path, lang: str) -> Bundle:
-    try:
-        manifest = json.loads((folder / MANIFEST).read_bytes())
-        version = manifest["wenzi"]
-        if version != VERSION:
-            raise WenziError(f"{folder}: format {version} is from a later Wenzi; upgrade to open it")
+    with _manifest(folder) as manifest:
         if manifest["lang"] != lang:
             raise WenziError(f"{folder}: a model for {manifest['lang']}, not for {lang}")
         words = arrayfile.read(folder / LANGUAGE_MODEL, stored.FORMAT)
         readings = arrayfile.read(folder / LEXICON, FORMAT)
         if manifest["checksums"] != {LANGUAGE_MODEL: words.checksum, LEXICON: readings.checksum}:
             raise WenziError(f"{folder}: its files come from different builds; copy or build the whole folder again")
+    return Bundle(stored.Stored.of(words), readings.arrays)
+
+
+def language_of(folder: Path) -> str:
+    with _manifest(folder) as manifest:
+        return check_language(manifest["lang"])
+
+
+@contextmanager
+def _manifest(folder: Path) -> Iterator[Any]:
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        if (version := manifest["wenzi"]) != VERSION:
+            raise WenziError(f"{folder}: format {version} is from a later Wenzi; upgrade to open it")
+        yield manifest
     except (FileNotFoundError, NotADirectoryError) as error:
         missing = Path(error.filename).name
         raise WenziError(f"{folder}: not a model, as it lacks {missing}; name a folder from `wenzi build`") from None
     except (json.JSONDecodeError, UnicodeDecodeError, KeyError, TypeError):
         raise WenziError(f"{folder / MANIFEST}: damaged, or not Wenzi's; name a folder from `wenzi build`") from None
-    return Bundle(stored.Stored.of(words), readings.arrays)

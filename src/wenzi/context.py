@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from wenzi.compiled import Array
-from wenzi.lm.predict import next_probabilities
+from wenzi.lm.predict import continuations
 from wenzi.lm.sentence import follow
 from wenzi.lm.stored import Stored
 from wenzi.lm.trie import MISSING
@@ -16,6 +16,7 @@ from wenzi.text.clauses import STAND_INS, cut_clauses
 
 WINDOW = 32  # characters of context that are looked at
 _LONGEST_WORD = 8
+_SPARE = 50  # predictions, as some are listed twice and some are not offered
 # Marks and classes are no words, and harm is not suggested to anyone.
 _UNOFFERED = re.compile("[<、「」（）・死杀殺奸虐]|自[残伤傷尽焚]|轻生|跳楼|割腕|上吊|暴力|暴行|首吊").search
 
@@ -40,19 +41,21 @@ class Histories:
     def next_words(self, context: str, n: int) -> list[str]:
         state, words = np.full(self._size, MISSING), self._model.vocabulary.words
         follow(self._model.trie, state, np.array(self._last_words(context)))
-        probabilities = next_probabilities(self._model.trie, state)
-        best = np.argpartition(-probabilities, min(n + 30, len(words) - 1))[: n + 30]
-        texts = (words[word].partition("/")[0] for word in best[np.argsort(-probabilities[best])])
+        listed, logprobs = continuations(self._model.trie, state, self._commonest[: n + _SPARE])
+        best = np.argpartition(-logprobs, min(n + _SPARE, len(listed) - 1))[: n + _SPARE]
+        texts = (words[word].partition("/")[0] for word in listed[best[np.argsort(-logprobs[best])]].tolist())
         return [text for text in dict.fromkeys(texts) if not _UNOFFERED(text)][:n]
 
     @cached_property
     def _numbers(self) -> dict[str, int]:
         """The commonest word of each text."""
-        words, unigrams = (
-            self._model.vocabulary.words,
-            next_probabilities(self._model.trie, np.full(self._size, MISSING)),
-        )
-        return {words[number].partition("/")[0]: number for number in np.argsort(unigrams).tolist()}
+        words = self._model.vocabulary.words
+        return {words[number].partition("/")[0]: number for number in self._commonest[::-1].tolist()}
+
+    @cached_property
+    def _commonest(self) -> Array:
+        state, words = np.full(self._size, MISSING), np.arange(len(self._model.vocabulary))
+        return np.argsort(-continuations(self._model.trie, state, words)[1], kind="stable")
 
     def _last_words(self, context: str) -> list[int]:
         """The end of the last clause, cut from the right into the longest words that the model knows."""

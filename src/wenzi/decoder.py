@@ -1,5 +1,6 @@
 """The compiled path from a channel's arcs to the best paths, for a batch of lines in one call."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -41,6 +42,14 @@ def no_spans() -> Array:
     return np.empty(256, SPAN)
 
 
+def cut(paths: list[tuple[int, float, int]], steps: list[Step]) -> Iterator[tuple[int, float, list[Step]]]:
+    """The line, cost and steps of each path that `decode` gave."""
+    start = 0
+    for line, cost, stop in paths:
+        yield line, cost, steps[start:stop]
+        start = stop
+
+
 @kernel
 def decode(
     trie: Trie, words: Words, batch: Batch, search: Search, spans: Array, known: int, wanted: Wanted
@@ -49,7 +58,7 @@ def decode(
 
     If `search` and `spans` are those of a line that had the same first `known` arcs, the work on those is kept.
     """
-    paths, steps, trellis = [(0, 0.0, 0)][:0], [(0, 0, 0)][:0], search.trellis
+    paths, steps, trellis = [(0, 0.0, 0)][:0], [(0, 0, 0, 0)][:0], search.trellis
     for line in range(len(batch.histories)):
         arcs, stop = batch.arcs[batch.bounds[line] : batch.bounds[line + 1]], known
         if known == 0:

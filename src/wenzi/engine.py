@@ -14,9 +14,11 @@ from wenzi.parallel import in_threads
 from wenzi.ranking import Ranked, rank
 from wenzi.search.viterbi import Beam
 from wenzi.settings import read_settings
+from wenzi.user.guest import Guest
 from wenzi.user.memory import Memory
 
 if TYPE_CHECKING:
+    from wenzi.explaining import Explanation
     from wenzi.session.session import Session
 
 _BATCH_KEYS = 4000
@@ -41,6 +43,10 @@ class Candidate:
     score: float
     segments: tuple[Segment, ...]
 
+    def as_json(self) -> dict[str, Any]:
+        segments = [{"text": text, "keys": keys} for text, keys in self.segments]
+        return {"text": self.text, "score": round(self.score, 4), "segments": segments}
+
 
 class Engine:
     """Converts keys to text with the bundled model, or the one in the folder `model`. Threads may share an engine.
@@ -59,18 +65,26 @@ class Engine:
         self.lang, beam = lang, Beam(int(beam.size), float(beam.width))
         model, user_dir = (None if folder is None else Path(folder).expanduser() for folder in (model, user_dir))
         self._converter = Converter(lang, model, read_settings(user_dir, settings), beam)
-        self._memory = Memory(self._converter, user_dir)
+        self.settings, self._memory = self._converter.settings, Memory(self._converter, user_dir)
 
-    def session(self) -> "Session":
-        """For typing a key at a time, in one thread."""
+    def session(self, guest: bool = False) -> "Session":
+        """For typing a key at a time, in one thread. A guest's picks count in its session alone, and are not stored."""
         from wenzi.session.ja.session import JapaneseSession
         from wenzi.session.zh.session import ChineseSession
 
-        return (JapaneseSession if self.lang == "ja" else ChineseSession)(self._converter, self._memory)
+        memory = Guest(self._converter, self._memory) if guest else self._memory
+        return (JapaneseSession if self.lang == "ja" else ChineseSession)(self._converter, memory)
 
     def convert(self, keys: str, n: int = 5, context: str = "") -> list[Candidate]:
         """From one to `n` different conversions of `keys`, best first. `context` is the text before them."""
         return self._candidates([(keys, context)], n)[0]
+
+    def explain(self, keys: str, n: int = 5, context: str = "") -> "Explanation":
+        """Up to `n` conversions with their scores taken apart, and the likelier words of the lattice."""
+        from wenzi.explaining import explain
+
+        self._memory.refresh()
+        return explain(self._converter, (keys, context), _checked(n), self._memory.pinned(keys))
 
     def convert_many(self, lines: Iterable[Line]) -> list[Candidate]:
         """The best conversion of each line, in order, found on all cores. A line is keys, or (keys, context)."""
@@ -84,10 +98,8 @@ class Engine:
             yield from batch
 
     def _candidates(self, lines: Sequence[tuple[str, str]], n: int) -> list[list[Candidate]]:
-        if not 1 <= operator.index(n) <= MAX_CANDIDATES:
-            raise WenziError(f"cannot give {n:,} candidates; ask for 1 to {MAX_CANDIDATES:,}")
         self._memory.refresh()
-        found = rank(self._converter, lines, int(n))
+        found = rank(self._converter, lines, _checked(n))
         return [self._listed(keys, ranked)[:n] for (keys, _), ranked in zip(lines, found, strict=True)]
 
     def _listed(self, keys: str, ranked: list[Ranked]) -> list[Candidate]:
@@ -100,6 +112,12 @@ class Engine:
                 listed[pin.text] = Candidate(pin.text, -cost, (Segment(pin.text, keys),))
             listed.setdefault(text := "".join(texts), Candidate(text, -cost, segments))
         return list(listed.values())
+
+
+def _checked(n: int) -> int:
+    if not 1 <= operator.index(n) <= MAX_CANDIDATES:
+        raise WenziError(f"cannot give {n:,} candidates; ask for 1 to {MAX_CANDIDATES:,}")
+    return int(n)
 
 
 def _batches(lines: Iterable[Line]) -> Iterator[list[tuple[str, str]]]:

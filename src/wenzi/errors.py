@@ -1,11 +1,19 @@
 """The one exception that bad input raises."""
 
+import logging
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 
 class WenziError(ValueError):
     """Bad input or a bad file. The message is one line that names the place, the cause and the cure."""
+
+
+def log_fault(error: BaseException) -> None:
+    """Say where an error of ours arose. Its message is left out, as that may quote typed text."""
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    logging.getLogger("wenzi").error(f"wenzi: internal error: {type(error).__name__}\n{frames}")
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from wenzi.converter import Converter
-from wenzi.decoder import decode, new_search, no_spans
+from wenzi.decoder import cut, decode, new_search, no_spans
 from wenzi.lexicon.dictionary import Dictionary
 from wenzi.limits import check_keys
 from wenzi.search.astar import Step, Wanted
@@ -32,7 +32,7 @@ class Ranked(NamedTuple):
 
 
 def pieces_of(dictionary: Dictionary, typed: str, steps: Sequence[Step]) -> list[Piece]:
-    return [Piece(dictionary.text(entry) or typed[start:end], typed[start:end], entry) for start, end, entry in steps]
+    return [Piece(dictionary.text(entry) or typed[low:high], typed[low:high], entry) for low, high, entry, _ in steps]
 
 
 def rank(converter: Converter, lines: Sequence[Line], n: int) -> list[list[Ranked]]:
@@ -59,8 +59,7 @@ def _search(
     search = new_search(trie, int(batch.arcs["end"].max()) + 1, beam)
     paths, steps, _ = decode(trie, dictionary.words, batch, search, no_spans(), 0, Wanted(n))
     found: list[list[Ranked]] = [[] for _ in lines]
-    start = 0
-    for line, cost, stop in paths:
-        pieces, start = pieces_of(dictionary, keys[line].typed, steps[start:stop]), stop
+    for line, cost, path in cut(paths, steps):
+        pieces = pieces_of(dictionary, keys[line].typed, path)
         found[line].append(Ranked(cost, "".join([piece.text for piece in pieces]), pieces))
     return found

@@ -12,7 +12,7 @@ from wenzi.channels.pinyin.layouts import Layout
 from wenzi.channels.typing.styles import Styles
 from wenzi.errors import WenziError
 from wenzi.limits import LAYOUTS, SCRIPTS
-from wenzi.text.files import read_lines
+from wenzi.text.files import read_lines, write_blocks
 
 FILE = "settings.toml"
 _FUZZY_RATE = 0.2
@@ -56,7 +56,7 @@ def read_settings(folder: Path | None, changes: Mapping[str, Any]) -> Settings:
     """Those of a folder, which need not have any, with some changes. A change to None is none."""
     settings = Settings()
     if folder and (folder / FILE).exists():
-        text = "\n".join(read_lines(folder / FILE, ["gb18030"]))
+        text = _text(folder)
         try:
             settings = _changed(settings, tomllib.loads(text))
         except tomllib.TOMLDecodeError as error:
@@ -64,6 +64,20 @@ def read_settings(folder: Path | None, changes: Mapping[str, Any]) -> Settings:
         except WenziError as error:
             raise WenziError(f"{folder / FILE}: {error}") from None
     return _changed(settings, {name: value for name, value in changes.items() if value is not None})
+
+
+def save_setting(folder: Path, name: str, value: str | bool) -> None:
+    """The rest of the file stays as it is, comments included."""
+    import tomlkit
+
+    document = tomlkit.parse(_text(folder) if (folder / FILE).exists() else "")
+    document[name] = value
+    folder.mkdir(0o700, parents=True, exist_ok=True)
+    write_blocks(folder / FILE, [document.as_string().encode()])
+
+
+def _text(folder: Path) -> str:
+    return "".join(line + "\n" for line in read_lines(folder / FILE, ["gb18030"]))
 
 
 def _changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from helpers import Table, bigram_model, counted, packed, pruned, random_sentences
 
-from wenzi.decoder import Batch, decode, new_search, no_spans
+from wenzi.decoder import Batch, cut, decode, new_search, no_spans
 from wenzi.lexicon.dictionary import Dictionary, NewWord
 from wenzi.lexicon.match import ARC
 from wenzi.lexicon.table import Entry, Lexicon, tabulate
@@ -32,8 +32,7 @@ class Problem:
         spans, search = self.spans if search else no_spans(), search or new_search(self.trie, 10, beam)
         paths, steps, spans = decode(self.trie, self.dictionary.words, batch, search, spans, known, Wanted(n, margin))
         self.spans = spans if beam is None else self.spans
-        spellings, starts = [self.dictionary.text(entry) for _, _, entry in steps], [0, *(path[2] for path in paths)]
-        return [("".join(spellings[start:stop]), cost) for start, (_, cost, stop) in zip(starts, paths, strict=False)]
+        return [("".join(self.dictionary.text(step[2]) for step in path), cost) for _, cost, path in cut(paths, steps)]
 
     def brute_force(self):
         """The cost of the cheapest path that spells each text."""

@@ -89,8 +89,7 @@ class Terminal:
     def _bar(self) -> StyleAndTextTuples:
         view = self._view
         bar: StyleAndTextTuples = [("bold", "英 " if self._session.english else "文 ")]
-        for number, candidate in enumerate(view.candidates):
-            label = f"{number + 1}" if view.preedit else f"Alt+{number + 1}" if number else "Tab"
+        for number, (candidate, label) in enumerate(zip(view.candidates, self._session.labels(), strict=True)):
             bar += [
                 ("ansibrightblack", f" {label} "),
                 ("reverse" * (number == view.highlight and bool(view.preedit)), candidate.text),

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wenzi.lexicon.additions import Additions, add, with_room
-from wenzi.lexicon.table import Lexicon
+from wenzi.lexicon.table import Lexicon, child
 from wenzi.lexicon.words import words_of
 from wenzi.lm.stored import Stored
 
@@ -57,6 +57,16 @@ class Dictionary:
         """Of a stored word, likeliest first."""
         return [self.reading(entry) for entry in self._entries.get(text, [])]
 
+    def gain(self, entry: int) -> float:
+        """What being added does to an entry's log10 probability. A new word is set against the rarest stored."""
+        readings, costs, node = self._lexicon.readings, self.words.entries.costs, 0
+        for sound in self.reading(entry).split():
+            if not (node := child(readings, node, self.sounds[sound])):
+                break
+        stored = range(*readings.entry_bounds[node : node + 2])
+        twins = (costs[twin] for twin in stored if self.text(twin) == self.text(entry))
+        return float(next(twins, self._rarest) - costs[entry])
+
     def plus(self, new: Sequence[NewWord]) -> "Dictionary":
         """With more words, or new masses. Only a dictionary to which nothing was added is sure to stay as it is."""
         numbers = {sound: number for number, sound in enumerate(self._lexicon.alphabet)}
@@ -78,6 +88,11 @@ class Dictionary:
         entries = add(larger.words, self._model.trie, more, self._model.vocabulary.find("<word>"))
         larger._added.update(zip(entries.tolist(), readings, strict=True))
         return larger
+
+    @cached_property
+    def _rarest(self) -> float:
+        entries = self._lexicon.entries
+        return float(entries.costs[entries.words == self._model.vocabulary.find("<word>")].max(initial=0))
 
     @cached_property
     def _entries(self) -> dict[str, list[int]]:

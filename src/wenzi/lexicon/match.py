@@ -121,11 +121,17 @@ def add_spans(words: Words, walks: Walks, lattice: Lattice, trellis: Trellis, po
                 size, first = _add(lattice, size, walk, first, end, WRONG_TONE_COST * wrong), end
             entry = added_at(words, widen(walk.node), ENTRIES)
             while entry != ABSENT:
-                claim = words.added.claims[entry - stored] if last and walk.start == 0 else 0.0
-                claim = claim if walk.exact else min(claim, _MOST_INEXACT_CLAIM)
+                claim = claim_of(words, entry, walk.exact) if last and walk.start == 0 else 0.0
                 size = _add(lattice, size, walk, entry, entry + 1, -claim)
                 entry = widen(words.added.earlier[entry - stored])
     lattice.bounds[position + 1] = size
+
+
+@inline
+def claim_of(words: Words, entry: int, exact: bool) -> float:
+    """How much less an added entry costs when it is the whole input."""
+    claim: float = words.added.claims[entry - len(words.readings.tones)]
+    return claim if exact else min(claim, _MOST_INEXACT_CLAIM)
 
 
 @inline

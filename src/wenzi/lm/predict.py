@@ -10,7 +10,9 @@ from wenzi.lm.vocabulary import BOS, EOS, UNK
 
 def next_probabilities(trie: Trie, state: Array) -> Array:
     """Of each word. <s> and <unk> get none, as they cannot be written."""
-    logprobs = _next_logprobs(trie, state)
+    words, listed = continuations(trie, state, np.arange(trie.layout[0]["size"]))
+    logprobs = np.empty(trie.layout[0]["size"])
+    logprobs[words] = listed  # the last of a word's is that of its longest n-gram
     logprobs[[UNK, BOS]] = IMPOSSIBLE
     return np.where(logprobs > IMPOSSIBLE + 1, 10**logprobs, 0)
 
@@ -28,15 +30,20 @@ def sample(trie: Trie, state: Array, most: int, generator: np.random.Generator) 
 
 
 @kernel
-def _next_logprobs(trie: Trie, state: Array) -> Array:
-    logprobs = np.array([np.float64(logprob_of(trie, 0, word)) for word in range(trie.layout[0].size)])
+def continuations(trie: Trie, state: Array, unigrams: Array) -> tuple[Array, Array]:
+    """Those words, and then the last word of each n-gram that continues the state; and the log10 probability by each."""
+    bounds = np.zeros((len(trie.layout), 2), np.int64)
+    size = len(unigrams)
     for n in range(1, len(trie.layout)):
-        if state[n - 1] != MISSING:
-            logprobs += backoff_of(trie, n - 1, state[n - 1])
-            first, stop = (
-                first_continuation(trie, n - 1, state[n - 1]),
-                first_continuation(trie, n - 1, state[n - 1] + 1),
-            )
-            for ngram in range(first, stop):
-                logprobs[word_of(trie, n, ngram)] = logprob_of(trie, n, ngram)
-    return logprobs
+        for side in range(2 if state[n - 1] != MISSING else 0):
+            bounds[n, side] = first_continuation(trie, n - 1, state[n - 1] + side)
+        size += bounds[n, 1] - bounds[n, 0]
+    words, logprobs, backoff = np.empty(size, np.int64), np.empty(size), 0.0
+    for n in range(len(trie.layout) - 1, 0, -1):
+        for ngram in range(bounds[n, 0], bounds[n, 1]):
+            size -= 1
+            words[size], logprobs[size] = word_of(trie, n, ngram), backoff + logprob_of(trie, n, ngram)
+        backoff += backoff_of(trie, n - 1, state[n - 1]) if state[n - 1] != MISSING else 0.0
+    for place in range(size):
+        words[place], logprobs[place] = unigrams[place], backoff + logprob_of(trie, 0, unigrams[place])
+    return words, logprobs

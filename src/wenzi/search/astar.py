@@ -21,7 +21,7 @@ MAX_TAILS = 1_000_000  # no further path is begun once the search holds this man
 _MULTIPLIER = 0x2545F4914F6CDD1D
 _UNICODE = 0x110000
 
-Step = tuple[int, int, int]  # the keys before its start, those before its end, and its entry
+Step = tuple[int, int, int, int]  # the keys before its start, those before its end, its entry and its span
 Ends = tuple[tuple[int, float], ...]  # positions at which a path may stop, and what that costs
 _Queue = list[tuple[float, int]]  # of tails, each after the cost of its best path
 Path = tuple[float, int]  # its cost, and the number of steps listed up to its last
@@ -40,6 +40,7 @@ class _Tail(NamedTuple):
     cost: float
     text: int  # a hash of what it spells, however that is cut into words
     entry: int  # of its first step
+    span: int  # likewise
     rest: int  # the tail after that step
 
 
@@ -48,11 +49,11 @@ def best_paths(
     trie: Trie, lattice: Lattice, trellis: Trellis, ends: Ends, wanted: Wanted, steps: list[Step]
 ) -> list[Path]:
     """The best paths, in order. Those of their steps that cover any input are appended to `steps`."""
-    tails, queue = [_Tail(0, 0, 0.0, 0, 0, 0)][:0], [(0.0, 0)][:0]
+    tails, queue = [_Tail(0, 0, 0.0, 0, 0, 0, 0)][:0], [(0.0, 0)][:0]
     for end, cost in ends:
         for rank in range(trellis.sizes[end] if cost < np.inf else 0):
             heapq.heappush(queue, (trellis.hypotheses[end, rank].cost + cost, len(tails)))
-            tails.append(_Tail(end, rank, cost, 0, MISSING, MISSING))
+            tails.append(_Tail(end, rank, cost, 0, MISSING, MISSING, MISSING))
     paths = [(0.0, 0)][:0]
     seen, limit = {0: True}, queue[0][0] + wanted.margin if queue else 0.0
     while queue and queue[0][0] <= limit and len(paths) < wanted.n and len(tails) < MAX_TAILS:
@@ -66,8 +67,9 @@ def best_paths(
             seen[mark] = True
             if tail.position == 0:
                 while tail.rest != MISSING:
-                    if lattice.keys[tail.position] < lattice.keys[tails[tail.rest].position]:
-                        steps.append((lattice.keys[tail.position], lattice.keys[tails[tail.rest].position], tail.entry))
+                    first, stop = lattice.keys[tail.position], lattice.keys[tails[tail.rest].position]
+                    if first < stop:
+                        steps.append((first, stop, tail.entry, tail.span))
                     tail = tails[tail.rest]
                 paths.append((cost, len(steps)))
                 break
@@ -77,7 +79,7 @@ def best_paths(
             start = lattice.spans[best.span].start
             rest = cost - trellis.hypotheses[start, best.back].cost
             text = _prepend(lattice, best.entry, start, tail)
-            tails.append(_Tail(start, best.back, rest, text, best.entry, index))
+            tails.append(_Tail(start, best.back, rest, text, best.entry, best.span, index))
             index = len(tails) - 1
     return paths
 
@@ -106,7 +108,7 @@ def _queue_turnings(
                     cost = tail.cost + span.cost + entries.costs[entry] - score
                     text = _prepend(lattice, entry, span.start, tail)
                     heapq.heappush(queue, (trellis.hypotheses[span.start, rank].cost + cost, len(tails)))
-                    tails.append(_Tail(span.start, rank, cost, text, entry, index))
+                    tails.append(_Tail(span.start, rank, cost, text, entry, number, index))
 
 
 @inline

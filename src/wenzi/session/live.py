@@ -7,7 +7,7 @@ import numpy as np
 
 from wenzi.compiled import Array, kernel
 from wenzi.converter import Converter
-from wenzi.decoder import decode, new_search, no_spans
+from wenzi.decoder import cut, decode, new_search, no_spans
 from wenzi.lexicon.match import ARC
 from wenzi.ranking import Piece, pieces_of
 from wenzi.search.astar import Wanted
@@ -40,10 +40,8 @@ class Window:
             paths, steps, self._spans = decode(
                 converter.model.trie, self.dictionary.words, batch, self._search, self._spans, known, _SENTENCES
             )
-            self._keys, self._arcs, self._sentences, self._words, first = keys, arcs, [], [], 0
-            for _, _, stop in paths:
-                self._sentences.append(pieces_of(self.dictionary, keys, steps[first:stop]))
-                first = stop
+            self._keys, self._arcs, self._words = keys, arcs, []
+            self._sentences = [pieces_of(self.dictionary, keys, path) for _, _, path in cut(paths, steps)]
         return self._sentences
 
     def words(self, find: Callable[..., Array]) -> Iterator[Piece]:

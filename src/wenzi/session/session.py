@@ -1,12 +1,13 @@
 """One person typing in one place: what is the same in every language."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from wenzi.converter import Converter
-from wenzi.ranking import Piece
+from wenzi.explaining import Explanation, explain
+from wenzi.ranking import Line, Piece
 from wenzi.session.keymap import plain_name, read_keymap
 from wenzi.session.lessons import Pick, lesson_of
 from wenzi.session.live import LiveSearch
@@ -35,11 +36,12 @@ class View(NamedTuple):
 
 
 class Session(ABC):
-    """`context` is the text before the cursor, and `english` and `private` are modes. A front end may set all three."""
+    """A front end may set `context`, the text before the cursor, and `english`, `private` and `punctuation`."""
 
     def __init__(self, converter: Converter, memory: Memory) -> None:
         self._converter, self._memory, self._settings = converter, memory, converter.settings
         self.context, self.english, self.private = "", False, self._settings.private
+        self.punctuation = self._settings.punctuation
         self._search, self._commit, self._undo = LiveSearch(converter), "", Undo()
         self._actions, self._keymap = self._list_actions(), read_keymap(self._settings.keys)
         self._clear()
@@ -49,10 +51,15 @@ class Session(ABC):
         converter.predict("", 1)
         memory.warm_up()
 
+    @property
+    def bindings(self) -> Mapping[str, str]:
+        """The action of each key that has one now."""
+        return self._keymap[self._state() or ("predicting" if self._menu.get(0) else "idle")]
+
     def press(self, key: str) -> View:
         """A character, or an X11 key name such as "space", "Return" or "Control+Delete"."""
         key, state = plain_name(key), self._state()
-        action = self._keymap[state or ("predicting" if self._menu.get(0) else "idle")].get(key)
+        action = self.bindings.get(key)
         is_text = len(key) == 1 and key.isprintable()
         if is_text and not self.english and self._takes(key, action is not None):
             if not state:
@@ -69,6 +76,27 @@ class Session(ABC):
         self._pick_on_page(number)
         return self._view(True)
 
+    def act(self, action: str) -> View:
+        """Do an action of the key map, such as "next page", as a button does. With no candidates it does nothing."""
+        if self._menu.get(0):
+            self._actions[action]()
+        return self._view(True)
+
+    def labels(self) -> list[str]:
+        """For each candidate of the page, the shortest key that picks it now, or nothing."""
+        keys = sorted((key for key, action in self.bindings.items() if action.startswith("pick")), key=len)
+        spelling = any(self._takes(key, True) for key in keys if key.isdigit())
+        picking = {self.bindings[key]: key for key in reversed(keys) if not (spelling and key.isdigit())}
+        candidates, highlight, _, _ = self._menu.page()
+        labels = [picking.get(f"pick {number + 1}", "") for number in range(len(candidates))]
+        if labels and not self._state() and "pick" in picking:
+            labels[highlight] = picking["pick"]
+        return labels
+
+    def explain(self, n: int = 5) -> Explanation:
+        """As `Engine.explain`, for the keys that the candidates are for."""
+        return explain(self._converter, line := self._line(), n, self._memory.pinned(line[0]))
+
     def reset(self) -> View:
         """Commit what is shown and drop the context, as when the focus moves."""
         self._commit_raw()
@@ -78,6 +106,10 @@ class Session(ABC):
     @abstractmethod
     def _state(self) -> str:
         """The name of a key map, or nothing if nothing is being composed."""
+
+    @abstractmethod
+    def _line(self) -> Line:
+        """The keys that the candidates are for, and the text before them."""
 
     @abstractmethod
     def _preedit(self) -> tuple[str, int, tuple[int, int]]:
@@ -161,7 +193,7 @@ class Session(ABC):
     def _write(self, character: str) -> bool:
         """A character that spells nothing first commits the composition. Returns whether it is handled."""
         self._finish()
-        mark = self._punctuate(character) if self._settings.punctuation and not self.english else character
+        mark = self._punctuate(character) if self.punctuation and not self.english else character
         handled = mark != character or bool(self._commit)
         self._send(mark)
         self._commit *= handled

@@ -65,8 +65,4 @@ def _plain(typed: str, candidates: "list[Candidate]") -> str:
 
 
 def _json(typed: str, candidates: "list[Candidate]") -> str:
-    listed = [
-        {"text": each.text, "score": round(each.score, 4), "segments": [part._asdict() for part in each.segments]}
-        for each in candidates
-    ]
-    return json.dumps({"input": typed, "candidates": listed}, ensure_ascii=False)
+    return json.dumps({"input": typed, "candidates": [each.as_json() for each in candidates]}, ensure_ascii=False)

@@ -7,6 +7,7 @@ from string import ascii_lowercase
 
 from wenzi.channels.kana.romaji import morae, to_kana, to_keys
 from wenzi.limits import MAX_COMPOSITION
+from wenzi.ranking import Line
 from wenzi.session.ja.completions import completions
 from wenzi.session.ja.composer import Composer
 from wenzi.session.ja.phrases import FORMS, Phrase, choices_for, given, is_noun, other_readings, phrases_of, reread
@@ -21,6 +22,11 @@ class JapaneseSession(Session):
     """While kana are composed, the candidates are suggestions. After a conversion, they are for the phrase in focus."""
 
     _phrases: list[Phrase]
+
+    def _line(self) -> Line:
+        if self._phrases:
+            return self._phrases[self._focus].kana, self.context + self._text_before(self._focus)
+        return self._typed.settled(), self.context
 
     def _list_actions(self) -> Actions:
         edits = ("left", "right", "start", "end", "back", "delete")

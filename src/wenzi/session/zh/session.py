@@ -6,6 +6,7 @@ from functools import partial
 from wenzi.channels.pinyin.layouts import Layout
 from wenzi.converter import Converter
 from wenzi.limits import MAX_COMPOSITION
+from wenzi.ranking import Line
 from wenzi.session.lessons import pick_of
 from wenzi.session.menu import Choice
 from wenzi.session.session import Actions, Session
@@ -28,6 +29,9 @@ class ChineseSession(Session):
     def __init__(self, converter: Converter, memory: Memory) -> None:
         self._layout = Layout(converter.settings.layout)
         super().__init__(converter, memory)
+
+    def _line(self) -> Line:
+        return self._typed.open_keys, self.context + self._typed.picked
 
     def _list_actions(self) -> Actions:
         return super()._list_actions() | {name: partial(self._edit, edit) for name, edit in _EDITS.items()}
@@ -57,7 +61,7 @@ class ChineseSession(Session):
         self._offer()
 
     def _offer(self) -> None:
-        keys, context = self._typed.open_keys, self.context + self._typed.picked
+        keys, context = self._line()
         self._show(choices_for(self._converter, self._search, keys, context, self._memory.pinned(keys)) if keys else [])
 
     def _choose(self, choice: Choice) -> None:
@@ -69,7 +73,7 @@ class ChineseSession(Session):
             self._offer()
             return
         self._commit_picks(typed.picks)
-        if keys.endswith("'") and self._settings.punctuation and self._punctuate("'") == "’":
+        if keys.endswith("'") and self.punctuation and self._punctuate("'") == "’":
             self._send("’")  # it was no separator
 
     def _finish(self) -> None:

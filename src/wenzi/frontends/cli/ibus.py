@@ -1,0 +1,39 @@
+"""`wenzi ibus`."""
+
+import sys
+
+import typer
+
+app = typer.Typer(no_args_is_help=True, help="Type in any program on a Linux desktop.")
+
+
+@app.command()
+def install() -> None:
+    """Register Wenzi Pinyin and Wenzi Japanese for this user. Run it again after an upgrade."""
+    from wenzi.frontends.ibus.install import install
+
+    _tell("Wenzi Pinyin and Wenzi Japanese are registered.", install())
+
+
+@app.command()
+def uninstall() -> None:
+    """Undo `install`. Your words and settings are kept."""
+    from wenzi.frontends.ibus.install import uninstall
+    from wenzi.user.store import user_folder
+
+    _tell(f"Wenzi is not registered any more. Your words stay in {user_folder()}.", uninstall())
+
+
+@app.command(hidden=True)
+def run() -> None:
+    """Serve the engines. IBus runs this itself."""
+    import asyncio
+
+    from wenzi.frontends.ibus.service import serve
+    from wenzi.user.store import user_folder
+
+    asyncio.run(serve(user_folder()))
+
+
+def _tell(news: str, steps: list[str]) -> None:
+    print(f"{news} Next:", *(f"{number}. {step}" for number, step in enumerate(steps, 1)), sep="\n", file=sys.stderr)

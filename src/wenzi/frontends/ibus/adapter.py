@@ -1,0 +1,189 @@
+"""One engine object of IBus, over a session."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from dbus_fast import Variant
+
+from wenzi.engine import Engine
+from wenzi.errors import WenziError, log_fault
+from wenzi.frontends.ibus import SYMBOLS, wire
+from wenzi.frontends.ibus.keyboard import LOCK, Keyboard
+from wenzi.limits import SCRIPTS
+from wenzi.session.session import Session, View
+from wenzi.settings import FILE, save_setting
+
+_SECRET_PURPOSES = (8, 9)  # password, PIN
+_PRIVATE_HINT = 1 << 11
+_COMMIT_ON_FOCUS_OUT = 1
+_ACTIONS = {"PageUp": "previous page", "PageDown": "next page", "CursorUp": "previous", "CursorDown": "next"}
+_BLANK = View("", 0, (0, 0), [], -1, 0, False, "", True)
+
+Emit = Callable[..., None]  # a signal's name, its signature and its values
+
+
+class Engines:
+    """IBus makes a new adapter at every switch, so engines are kept here until their settings change."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, self._kept = folder, dict[str, tuple[bytes, Engine]]()
+
+    def get(self, lang: str) -> Engine:
+        stamp = (self.folder / FILE).read_bytes() if (self.folder / FILE).exists() else b""
+        if lang not in self._kept or self._kept[lang][0] != stamp:
+            self._kept[lang] = stamp, Engine(lang, user_dir=self.folder)
+        return self._kept[lang][1]
+
+
+class Adapter:
+    """When the focus moves, IBus or the program commits the preedit. So that it is not doubled, we only drop it."""
+
+    def __init__(self, lang: str, engines: Engines, emit: Emit) -> None:
+        self._lang, self._engines, self._emit, self._keyboard = lang, engines, emit, Keyboard()
+        self._engine: Engine | None = None
+        self._session: Session | None = None  # none while the settings or the model cannot be read
+        self._view, self._trouble, self._is_secret, self._is_private = _BLANK, "", False, False
+        self._before: str | None = None  # the text before the cursor, if the program has told it since it changed
+
+    def call(self, method: str, arguments: list[Any]) -> bool:
+        """Whether a key was handled. After an error the key is passed on, and what was shown is kept as text."""
+        try:
+            return self._dispatch(method, arguments)
+        except Exception as error:
+            log_fault(error)
+            self._session = None
+            self._show(_BLANK._replace(commit=self._view.preedit))
+            return False
+
+    def _dispatch(self, method: str, arguments: list[Any]) -> bool:
+        match method, arguments:
+            case "ProcessKeyEvent", [keysym, _, state]:
+                return not self._is_secret and self._press(self._keyboard.name(keysym, state), state)
+            case "SetSurroundingText", [text, cursor, anchor]:
+                self._before = None if self._is_secret else text.value[2][: min(cursor, anchor)]
+            case "Set", [_, "ContentType", content]:
+                self._set_content_type(*content.value)
+            case "FocusIn" | "Enable", _:
+                self._open()
+                self._emit("RegisterProperties", "v", wire.menu(self._menu()))
+                self._emit("RequireSurroundingText", "")
+            case "FocusOut" | "Reset" | "Disable", _:
+                self._before = self._before if method == "Reset" else None
+                self._keyboard.forget()
+                self._act(lambda session: session.reset()._replace(commit=""))
+            case "CandidateClicked", [index, _, _]:
+                self._act(lambda session: session.pick(index))
+            case "PropertyActivate", [key, state]:
+                self._activate(key, bool(state))
+            case _ if method in _ACTIONS:
+                self._act(lambda session: session.act(_ACTIONS[method]))
+        return False
+
+    def _open(self) -> None:
+        """Makes a session if there is none, or if the settings have changed."""
+        trouble = ""
+        try:
+            engine = self._engines.get(self._lang)
+            if engine is not self._engine or not self._session:
+                english = bool(self._session and self._session.english)
+                self._engine, self._session = engine, engine.session()
+                self._session.english = english
+        except (WenziError, OSError) as error:
+            self._session, trouble = None, f"Wenzi: {error}"
+        self._report(trouble)
+
+    def _report(self, trouble: str) -> None:
+        if trouble or self._trouble:
+            self._trouble = trouble
+            self._emit("UpdateAuxiliaryText", "vb", wire.text(trouble), bool(trouble))
+
+    def _press(self, key: str, state: int) -> bool:
+        if key and not self._session and not self._trouble:
+            self._open()
+        if not (key and (session := self._session)):
+            return False
+        if state & LOCK and not self._view.preedit:  # capitals, and their punctuation, are typed as they are
+            self._act(Session.reset)
+            return False
+        if self._before is not None and not self._view.preedit:
+            session.context = self._before
+        english, view = session.english, self._taught(session).press(key)
+        if view.preedit and not view.handled:  # the program is about to act on its text
+            view = session.reset()._replace(handled=False)
+        self._before = None if view.commit or (len(key) == 1 and not view.handled) else self._before
+        self._show(view)
+        if session.english != english:
+            self._update_menu()
+        return view.handled and not key.startswith("Shift_")  # the program saw the press, and must see the release
+
+    def _act(self, action: Callable[[Session], View]) -> None:
+        if self._session:
+            view = action(self._taught(self._session))
+            self._before = None if view.commit else self._before
+            self._show(view)
+
+    def _taught(self, session: Session) -> Session:
+        session.private = self._is_private or bool(self._engine and self._engine.settings.private)
+        return session
+
+    def _set_content_type(self, purpose: int, hints: int) -> None:
+        self._is_secret, self._is_private = purpose in _SECRET_PURPOSES, bool(hints & _PRIVATE_HINT)
+        if self._is_secret:
+            self._before = None
+            self._act(Session.reset)
+
+    def _show(self, view: View) -> None:
+        old, self._view = self._view, view
+        if view[:3] != old[:3] and not view.preedit:
+            self._emit("UpdatePreeditText", "vubu", wire.text(""), 0, False, 0)
+        if view.commit:
+            self._emit("CommitText", "v", wire.text(view.commit))
+        if view.preedit and (view[:3] != old[:3] or view.commit):
+            shown = wire.preedit(view.preedit, view.focus)
+            self._emit("UpdatePreeditText", "vubu", shown, view.cursor, True, _COMMIT_ON_FOCUS_OUT)
+        if view.candidates or old.candidates:
+            texts = [each.text for each in view.candidates]
+            table = wire.lookup_table(texts, self._labels(), view.highlight, view.page > 0, view.has_more)
+            self._emit("UpdateLookupTable", "vb", table, bool(texts))
+
+    def _labels(self) -> list[str]:
+        """None if they are the digits that a panel shows by itself, as each takes time to send."""
+        labels = self._session.labels() if self._session else []
+        return [] if labels == list("123456789"[: len(labels)]) else [label or "·" for label in labels]
+
+    def _activate(self, key: str, is_on: bool) -> None:
+        self._act(Session.reset)
+        if key == "InputMode" and self._session:
+            self._session.english = not self._session.english
+        elif key == "punctuation" or (key in SCRIPTS and is_on):
+            try:
+                save_setting(self._engines.folder, *((key, is_on) if key == "punctuation" else ("script", key)))
+                self._open()
+            except OSError as error:
+                self._report(f"Wenzi: {error}")
+        self._update_menu()
+
+    def _menu(self) -> list[Variant]:
+        if not (self._session and self._engine):
+            return []
+        english, name = self._session.english, {"zh": "Chinese", "ja": "Japanese"}[self._lang]
+        label, symbol = (f"Switch to {name}", "A") if english else ("Switch to English", SYMBOLS[self._lang])
+        mode = wire.item("InputMode", wire.Kind.NORMAL, label, symbol=symbol)
+        if self._lang == "ja":
+            return [mode]
+        punctuation = self._engine.settings.punctuation
+        return [
+            mode,
+            wire.item("script", wire.Kind.MENU, "Script", items=self._scripts()),
+            wire.item("punctuation", wire.Kind.TOGGLE, "Chinese punctuation", checked=punctuation),
+        ]
+
+    def _scripts(self) -> list[Variant]:
+        now = self._engine and self._engine.settings.script
+        names = SCRIPTS if self._lang == "zh" else ()
+        return [wire.item(name, wire.Kind.RADIO, name.replace("-", " ").title(), checked=name == now) for name in names]
+
+    def _update_menu(self) -> None:
+        for item in self._menu() + self._scripts():
+            self._emit("UpdateProperty", "v", item)

@@ -1,0 +1,1 @@
+"""`wenzi serve`: a page to type in, an input widget for other pages, and an API."""

@@ -1,0 +1,100 @@
+"""The routes, and the server that runs them."""
+
+import socket
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import uvicorn
+from fastapi import FastAPI, Request, Response, WebSocket
+from fastapi.exceptions import RequestValidationError, WebSocketRequestValidationError
+from fastapi.middleware.cors import CORSMiddleware
+from fastapi.responses import JSONResponse
+from pydantic_core import to_json
+from starlette.types import ASGIApp
+
+from wenzi.explaining import Explanation
+from wenzi.frontends.web import schema
+from wenzi.frontends.web.engines import Engines
+from wenzi.frontends.web.guard import Guard, Policy
+from wenzi.frontends.web.schema import Batch, BatchResults, Choice, Conversion, Refusal, Results
+from wenzi.frontends.web.sessions import Visitor
+
+_ABOUT = "Pinyin to Chinese and kana to Japanese. To type a key at a time, open a WebSocket at `/v1/session`."
+_REFUSALS: dict[int | str, dict[str, Any]] = {status: {"model": Refusal} for status in (400, 401, 403, 413, 422, 429)}
+
+
+def create_app(engines: Engines, policy: Policy) -> ASGIApp:
+    app = FastAPI(
+        title="Wenzi",
+        version=version("wenzi"),
+        description=_ABOUT,
+        responses=_REFUSALS,
+        max_body_size=schema.MAX_BODY,
+        docs_url=None,  # these two load scripts from other hosts
+        redoc_url=None,
+        telemetry={"exclude": lambda _: True, "auto_configure": False},
+    )
+
+    @app.post("/v1/convert", response_model=Results)
+    async def convert(asked: Conversion, request: Request) -> Response:
+        """The best conversions of one line."""
+
+        def work() -> object:
+            engine = engines.get(asked, request.state.is_owner)
+            return schema.results(engine.convert(asked.input, asked.n, asked.context))
+
+        return _json(await engines.run(work))
+
+    @app.post("/v1/batch", response_model=BatchResults)
+    async def batch(asked: Batch, request: Request) -> Response:
+        """Those of many lines, in order."""
+
+        def work() -> object:
+            ranked = engines.get(asked, request.state.is_owner).rank_many(asked.lines, asked.n)
+            return {"results": list(map(schema.results, ranked))}
+
+        return _json(await engines.run(work))
+
+    @app.post("/v1/explain")
+    async def explain(asked: Conversion, request: Request) -> Explanation:
+        """Conversions with their scores taken apart, and the likelier words of the lattice."""
+        return await engines.run(
+            lambda: engines.get(asked, request.state.is_owner).explain(asked.input, asked.n, asked.context)
+        )
+
+    @app.websocket("/v1/session")
+    async def session(socket: WebSocket, lang: schema.Lang = "zh", script: schema.Script | None = None) -> None:
+        is_owner = socket.state.is_owner
+        await Visitor(engines, is_owner, not (is_owner and policy.learn)).serve(
+            socket, Choice(lang=lang, script=script)
+        )
+
+    @app.exception_handler(RequestValidationError)
+    @app.exception_handler(WebSocketRequestValidationError)
+    async def refuse(_: Request, error: RequestValidationError) -> Response:
+        return JSONResponse({"detail": schema.cause(error.errors())}, 422)
+
+    app.frontend("/", directory=Path(__file__).with_name("static"), fallback=None)
+    return CORSMiddleware(Guard(app, policy), policy.origins, ["POST"], ["Authorization"], allow_private_network=True)
+
+
+def _json(value: object) -> Response:
+    return Response(to_json(value), media_type="application/json")
+
+
+def run(app: ASGIApp, listener: socket.socket) -> None:
+    """Uvicorn logs nothing, as its messages may quote a request."""
+    config = uvicorn.Config(
+        app,
+        log_config=None,
+        log_level="critical",
+        access_log=False,
+        lifespan="off",
+        proxy_headers=False,
+        server_header=False,
+        ws_max_size=schema.MAX_MESSAGE,
+        ws_per_message_deflate=False,
+        timeout_graceful_shutdown=2,
+    )
+    uvicorn.Server(config).run([listener])

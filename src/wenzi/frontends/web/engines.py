@@ -1,0 +1,45 @@
+"""The server's engines, and the threads in which they work."""
+
+import asyncio
+import gc
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from threading import Lock
+from typing import TypeVar
+
+from wenzi.engine import Engine
+from wenzi.frontends.web.schema import Choice
+
+Value = TypeVar("Value")
+
+
+class Engines:
+    """One for each language and script that is asked for. The owner's know the user's words, and others' do not."""
+
+    def __init__(self, folder: Path, models: Mapping[str, Path], layout: str | None, script: str | None) -> None:
+        self._folder, self._models, self._layout, self._script = folder, models, layout, script
+        self._made: dict[tuple[str, str | None, bool], Engine] = {}
+        self._lock, self._threads = Lock(), ThreadPoolExecutor(8)
+
+    async def run(self, work: Callable[[], Value]) -> Value:
+        """Away from the thread that answers keys."""
+        return await asyncio.get_running_loop().run_in_executor(self._threads, work)
+
+    def get(self, choice: Choice, is_owner: bool) -> Engine:
+        """The first call for an engine takes a while."""
+        script = choice.script or self._script if choice.lang == "zh" else None
+        if (key := (choice.lang, script, is_owner)) not in self._made:
+            with self._lock:
+                self._made[key] = self._made.get(key) or self._make(*key)
+        return self._made[key]
+
+    def _make(self, lang: str, script: str | None, is_owner: bool) -> Engine:
+        usual = self._made.get((lang, None, is_owner))
+        if usual and usual.settings.script == script:
+            return usual
+        folder = self._folder if is_owner else None
+        engine = Engine(lang, self._models.get(lang), user_dir=folder, layout=self._layout, script=script)
+        engine.session()  # loads all that a key needs
+        gc.freeze()  # so that no collection holds up a key
+        return engine

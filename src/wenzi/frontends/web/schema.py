@@ -1,0 +1,117 @@
+"""What requests may hold, and the limits on them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from wenzi.engine import Candidate
+from wenzi.limits import MAX_COMPOSITION
+
+MAX_BODY = 1_000_000  # bytes
+MAX_MESSAGE = 65_536  # bytes
+MAX_CONTEXT = 10_000
+MAX_N = 100
+MAX_RESULTS = 20_000  # a batch's lines times n
+MAX_BATCH_KEYS = 1_000_000  # its keys times n
+
+Lang = Literal["zh", "ja"]
+Script = Literal["simplified", "traditional", "taiwan", "hong-kong"]
+Keys = Annotated[str, Field(max_length=MAX_COMPOSITION, description="Pinyin, kana or romaji", examples=["nihao"])]
+Context = Annotated[str, Field(max_length=MAX_CONTEXT, description="The text before the keys")]
+Count = Annotated[int, Field(ge=1, le=MAX_N, description="The most candidates to give")]
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+
+class Choice(Strict):
+    lang: Lang = "zh"
+    script: Script | None = Field(default=None, description="For Chinese. By default, the server's.")
+
+
+class Line(Strict):
+    input: Keys
+    context: Context = ""
+
+
+class Conversion(Choice, Line):
+    n: Count = 5
+
+
+class Batch(Choice):
+    inputs: list[Keys | Line] = Field(max_length=MAX_RESULTS)
+    n: Count = 1
+
+    @property
+    def lines(self) -> list[tuple[str, str]]:
+        return [(line, "") if isinstance(line, str) else (line.input, line.context) for line in self.inputs]
+
+    @model_validator(mode="after")
+    def _is_small(self) -> Self:
+        keys = sum(len(keys) for keys, _ in self.lines)
+        for name, size, limit in [("lines", len(self.inputs), MAX_RESULTS), ("keys", keys, MAX_BATCH_KEYS)]:
+            if size * self.n > limit:
+                raise ValueError(f"{name} times n are past the limit of {limit:,}; split the batch")
+        return self
+
+
+class Event(Choice):
+    """A message to a session. Any modes are set first, and then the one thing that it asks for is done."""
+
+    context: Context | None = None
+    english: bool | None = None
+    private: bool | None = None
+    punctuation: bool | None = None
+    key: Annotated[str, Field(min_length=1, max_length=64)] | None = None
+    pick: int | None = None
+    action: Literal["next", "previous", "next page", "previous page", "reset", "explain"] | None = None
+
+    @model_validator(mode="after")
+    def _asks_one_thing(self) -> Self:
+        if [self.key, self.pick, self.action].count(None) < 2:
+            raise ValueError("give only one of key, pick and action")
+        return self
+
+
+class Word(BaseModel):
+    text: str
+    keys: str
+
+
+class Result(BaseModel):
+    text: str
+    score: float = Field(description="log10 P(text, keys | context)")
+    segments: list[Word]
+
+
+class Results(BaseModel):
+    candidates: list[Result]
+
+
+class BatchResults(BaseModel):
+    results: list[Results]
+
+
+class Refusal(BaseModel):
+    detail: str
+
+
+def results(candidates: Sequence[Candidate]) -> dict[str, Any]:
+    return {"candidates": [candidate.as_json() for candidate in candidates]}
+
+
+def cause(errors: Sequence[Mapping[str, Any]]) -> str:
+    """One line for the errors of a validation, which quotes no value."""
+    error = errors[0]
+    if error["type"] == "json_invalid":
+        return f"not JSON: {error['ctx']['error']}"
+    if isinstance(error.get("input"), bytes):
+        return "the body is not declared as JSON; send Content-Type: application/json"
+    if len(errors) > 1 and error["type"] == "string_type" and isinstance(error["input"], dict):
+        error = errors[1]  # it was meant as the union's other member
+    place = [str(part)[:40] for part in error["loc"] if part not in ("body", "query", "constrained-str", "Line")]
+    return f"{'.'.join(place) or 'request'}: {error['msg'].removeprefix('Value error, ')}".encode(
+        errors="replace"
+    ).decode()

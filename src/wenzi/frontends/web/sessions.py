@@ -1,0 +1,80 @@
+"""Sessions over a WebSocket. Each message gets one answer, in order."""
+
+import asyncio
+from contextlib import suppress
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import to_json
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from wenzi.engine import Engine
+from wenzi.frontends.web.engines import Engines
+from wenzi.frontends.web.schema import Choice, Event, cause
+from wenzi.session.session import Session, View
+
+_MODES = ("context", "english", "private", "punctuation")
+
+
+class Visitor:
+    """Keeps a session for each engine that it has used, so that a guest's picks outlast a change of language."""
+
+    def __init__(self, engines: Engines, is_owner: bool, is_guest: bool) -> None:
+        self._engines, self._is_owner, self._is_guest = engines, is_owner, is_guest
+        self._sessions: dict[Engine, Session] = {}
+
+    async def serve(self, socket: WebSocket, choice: Choice) -> None:
+        await self._switch(choice)
+        with suppress(WebSocketDisconnect):
+            await socket.accept()
+            while (message := await socket.receive())["type"] == "websocket.receive":
+                try:
+                    event = Event.model_validate_json(message.get("text") or message.get("bytes") or "")
+                    answer = await self._answer(event)
+                except ValidationError as error:
+                    answer = {"error": cause(error.errors())}
+                await socket.send_text(to_json(answer).decode())
+                await asyncio.sleep(0)  # one who sends without waiting holds up no one else
+
+    async def _switch(self, choice: Choice) -> None:
+        self._choice, self._engine = choice, await self._engines.run(lambda: self._engines.get(choice, self._is_owner))
+        if self._engine not in self._sessions:
+            self._sessions[self._engine] = await self._engines.run(lambda: self._engine.session(self._is_guest))
+        self._session = self._sessions[self._engine]
+
+    async def _answer(self, event: Event) -> object:
+        commit = ""
+        if changes := event.model_fields_set & {"lang", "script"}:
+            old, commit = self._session, self._session.reset().commit
+            await self._switch(self._choice.model_copy(update={name: getattr(event, name) for name in changes}))
+            self._session.private, self._session.punctuation = old.private, old.punctuation
+        session = self._session
+        if event.english not in (None, session.english):
+            commit += session.reset().commit
+        for mode in _MODES:
+            if (value := getattr(event, mode)) is not None:
+                setattr(session, mode, value)
+        if event.action == "explain":
+            return {"explanation": await self._engines.run(lambda: session.explain()), "commit": commit}
+        view = _apply(event, session)
+        return self._described(view._replace(commit=commit + view.commit))
+
+    def _described(self, view: View) -> dict[str, Any]:
+        session = self._session
+        labelled = zip(view.candidates, session.labels(), strict=True)
+        return view._asdict() | {
+            "candidates": [{"text": each.text, "label": label} for each, label in labelled],
+            "bound": list(session.bindings),
+            "lang": self._engine.lang,
+            "script": self._engine.settings.script,
+            "english": session.english,
+            "punctuation": session.punctuation,
+        }
+
+
+def _apply(event: Event, session: Session) -> View:
+    if event.key is not None:
+        return session.press(event.key)
+    if event.pick is not None:
+        return session.pick(event.pick)
+    return session.reset() if event.action == "reset" else session.act(event.action or "nothing")

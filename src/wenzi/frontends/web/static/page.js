@@ -1,0 +1,64 @@
+// The page's controls, around one widget.
+
+import { drawWhy } from "./why.js";
+import { Wenzi } from "./widget.js";
+
+const HINTS = { zh: "Type pinyin, such as jintiantianqizhenhao", ja: "Type romaji, such as kyouhaiitenki, then Space" };
+const [text, controls, why, status] = ["text", "controls", "why", "status"].map((id) => document.getElementById(id));
+const token = () => decodeURIComponent(location.hash.match(/token=([^&]*)/)?.[1] ?? "");
+const wenzi = new Wenzi(text, {
+  token: token(),
+  lang: new URLSearchParams(location.search).get("lang") === "ja" ? "ja" : "zh",
+});
+let [isAsking, isStale] = [false, false];
+
+controls.addEventListener("change", ({ target: { name, type, checked, value } }) => {
+  const mode = value === "en" ? { english: true } : { lang: value, english: false };
+  wenzi.set(name === "mode" ? mode : { [name]: type === "checkbox" ? checked : value });
+});
+controls.addEventListener(
+  "click",
+  (event) => event.detail && event.target.closest("label:has(input)") && setTimeout(() => text.focus()),
+);
+document.getElementById("copy").addEventListener("click", copy);
+why.addEventListener("toggle", explain);
+addEventListener("hashchange", () => location.reload());
+
+wenzi.addEventListener("status", () => {
+  const cure = token() ? "Check the server and the token." : "Start `wenzi serve`, or add #token=… to the address.";
+  status.textContent = wenzi.isConnected ? "" : `No session, so keys are typed as they are. ${cure}`;
+});
+
+wenzi.addEventListener("view", () => {
+  const { lang, script, english, punctuation } = wenzi.view;
+  if (!lang) return;
+  controls.elements.mode.value = english ? "en" : lang;
+  controls.elements.script.value = script;
+  controls.elements.punctuation.checked = punctuation;
+  document.body.dataset.lang = lang;
+  text.lang = why.querySelector("#drawn").lang = lang === "zh" && script !== "simplified" ? "zh-Hant" : lang;
+  text.placeholder = english ? "" : HINTS[lang];
+  explain();
+});
+
+// One question at a time, so that keys never queue behind many. The last drawing stays after a commit.
+async function explain() {
+  isStale = isAsking;
+  if (isAsking || !why.open || !wenzi.view.preedit) return;
+  isAsking = true;
+  const explanation = await wenzi.explain();
+  isAsking = false;
+  if (explanation?.keys) {
+    why.classList.add("drawn");
+    drawWhy(why.querySelector("#lattice"), why.querySelector("tbody"), explanation);
+  }
+  if (isStale) explain();
+}
+
+function copy({ target }) {
+  const { selectionStart, selectionEnd } = text;
+  text.select();
+  target.textContent = document.execCommand("copy") ? "Copied" : "Cannot copy"; // the Clipboard API needs HTTPS
+  text.setSelectionRange(selectionStart, selectionEnd);
+  setTimeout(() => (target.textContent = "Copy"), 1200);
+}

@@ -1,0 +1,176 @@
+// An input method for a <textarea> or an <input>. Loading this attaches it to each that has data-wenzi="zh" or "ja".
+
+import { Connection } from "./connection.js";
+import { insert, isCharacter, isShortcut, nameOf, replay } from "./keys.js";
+import { Overlay } from "./overlay.js";
+
+const BLANK = { preedit: "", commit: "", candidates: [], handled: false };
+const CONTEXT = 500;
+const TAP = 500; // ms. A Shift that is held for longer was for the mouse.
+const PHONE_KEYS = { deleteContentBackward: "BackSpace", insertLineBreak: "Return" };
+
+// Fires "view" after each answer, and "status" when `isConnected` changes.
+export class Wenzi extends EventTarget {
+  view = { ...BLANK, bound: [] };
+  isConnected = false;
+  #field;
+  #modes;
+  #connection;
+  #overlay;
+  #stop = new AbortController();
+  #pending = 0; // messages whose answers may yet change the text
+  #shiftSince = -Infinity;
+  #isEditing = false;
+
+  constructor(field, { server = new URL(".", import.meta.url), token = "", ...modes } = {}) {
+    super();
+    if (field.type === "password" || field.selectionStart == null)
+      throw new TypeError("Wenzi needs a field of plain text");
+    this.#field = field;
+    this.#modes = modes;
+    this.#overlay = new Overlay(field, (message) => this.#send(message), this.#stop.signal);
+    this.#connection = new Connection(
+      server,
+      token,
+      () => this.#setStatus(true),
+      () => this.#lose(),
+    );
+    Object.assign(field, { autocapitalize: "off", autocomplete: "off", spellcheck: false });
+    const on = (name, listener) => field.addEventListener(name, listener, { capture: true, signal: this.#stop.signal });
+    on("keydown", (event) => this.#keyDown(event));
+    on("keyup", (event) => this.#keyUp(event));
+    on("beforeinput", (event) => this.#beforeInput(event));
+    on("compositionend", (event) => this.#takeComposed(event.data));
+    on("focus", () => this.#connect());
+    for (const name of ["blur", "mousedown", "paste", "drop"]) on(name, () => this.#settle());
+    this.#connect();
+  }
+
+  // Any of lang, script, english, punctuation and private.
+  set(modes) {
+    Object.assign(this.#modes, modes);
+    this.#connection.isUp ? this.#send(modes) : this.#connect();
+  }
+
+  // For the keys that the candidates are for. It gives nothing if the server is out of reach.
+  explain() {
+    return new Promise((resolve) =>
+      this.#connection.send({ action: "explain" }, (reply) => resolve(reply?.explanation)),
+    );
+  }
+
+  detach() {
+    this.#settle();
+    this.#stop.abort();
+    this.#connection.close();
+  }
+
+  #connect() {
+    if (this.#connection.isUp) return;
+    this.#connection.open();
+    this.#send(this.#modes);
+  }
+
+  #lose() {
+    this.#show({ ...this.view, ...BLANK, commit: this.view.preedit, bound: [] });
+    this.#setStatus(false);
+  }
+
+  #setStatus(isConnected) {
+    this.isConnected = isConnected;
+    this.dispatchEvent(new Event("status"));
+  }
+
+  #keyDown(event) {
+    const isLoneShift = event.key === "Shift" && !(event.ctrlKey || event.altKey || event.metaKey || event.repeat);
+    this.#shiftSince = isLoneShift ? event.timeStamp : -Infinity;
+    const key = nameOf(event);
+    if (key && event.getModifierState("CapsLock") && !this.#pending && !this.view.preedit) this.#passNext();
+    else if (key && this.#take(key)) {
+      event.preventDefault();
+      if (this.view.preedit) event.stopImmediatePropagation(); // an Enter that ends a composition sends no message
+    } else if (key) this.#passNext();
+  }
+
+  #keyUp(event) {
+    const key = event.location === KeyboardEvent.DOM_KEY_LOCATION_RIGHT ? "Shift_R" : "Shift_L";
+    if (event.key === "Shift" && event.timeStamp - this.#shiftSince < TAP) this.#take(key);
+    this.#shiftSince = -Infinity;
+  }
+
+  // Lets the field act on a key itself.
+  #passNext() {
+    this.#settle();
+    this.#isEditing = true;
+    setTimeout(() => (this.#isEditing = false));
+  }
+
+  // A phone's keyboard gives text, and no keys.
+  #beforeInput(event) {
+    const keys = event.inputType === "insertText" ? [...(event.data ?? "")] : [PHONE_KEYS[event.inputType]];
+    if (this.#isEditing || !event.cancelable || !keys[0] || !this.#wants(keys[0])) return;
+    event.preventDefault();
+    keys.forEach((key) => this.#send({ key }));
+  }
+
+  // Some compose whole words of Latin letters. Those are taken back out of the field, and typed.
+  #takeComposed(text) {
+    const [field, end] = [this.#field, this.#field.selectionEnd];
+    if (!/^[a-z' ]+$/i.test(text) || !field.value.slice(0, end).endsWith(text) || !this.#wants(text[0])) return;
+    field.setRangeText("", end - text.length, end, "end");
+    [...text].forEach((key) => this.#send({ key }));
+  }
+
+  // A browser must be told at once whether a key is taken. One that the session then hands back is replayed.
+  #wants(key) {
+    if (this.#field.readOnly || this.#field.type === "password" || !this.#connection.isUp) return false;
+    if (this.view.bound.includes(key)) return true;
+    return this.#pending ? !isShortcut(key) : isCharacter(key) && !this.view.english;
+  }
+
+  #take(key) {
+    const isWanted = this.#wants(key);
+    isWanted ? this.#send({ key }) : this.#connect();
+    return isWanted;
+  }
+
+  // Commits what is shown before the caret or the text is changed by something else.
+  #settle() {
+    this.#shiftSince = -Infinity;
+    if (this.#pending) return this.#send({ action: "reset" });
+    if (!this.view.preedit && !this.view.candidates.length) return;
+    this.#show({ ...this.view, ...BLANK, commit: this.view.preedit });
+    this.#send({ action: "reset" }, true);
+  }
+
+  #send(message, isCommitted = false) {
+    const { value, selectionStart: end } = this.#field;
+    const isFresh = message.key && !this.#pending && !this.view.preedit;
+    const context = isFresh ? value.slice(Math.max(end - CONTEXT, 0), end) : undefined;
+    this.#pending += 1;
+    this.#connection.send({ ...message, context }, (view) => {
+      this.#pending -= 1;
+      if (view?.error) console.error(`Wenzi: ${view.error}`);
+      else if (view) this.#show(isCommitted ? { ...view, commit: "" } : view);
+      if (message.key && !view?.handled && !this.view.preedit) this.#edit(() => replay(this.#field, message.key));
+    });
+  }
+
+  #show(view) {
+    this.view = view;
+    if (view.lang && !this.#pending) Object.assign(this.#modes, { lang: view.lang, english: view.english });
+    if (view.commit) this.#edit(() => insert(this.#field, view.commit));
+    this.#overlay.show(view);
+    this.dispatchEvent(new Event("view"));
+  }
+
+  #edit(change) {
+    this.#isEditing = true;
+    change();
+    this.#isEditing = false;
+  }
+}
+
+for (const field of document.querySelectorAll("[data-wenzi]")) {
+  field.wenzi = new Wenzi(field, { lang: field.dataset.wenzi || "zh", token: field.dataset.wenziToken });
+}

@@ -1,0 +1,58 @@
+import pytest
+
+pytest.importorskip("dbus_fast")
+
+from wenzi.frontends.ibus.adapter import Adapter, Engines
+from wenzi.frontends.ibus.keyboard import ALT, CONTROL, LOCK, RELEASE, SHIFT, Keyboard
+from wenzi.session.live import LiveSearch
+
+SHIFT_L, NUM_LOCK = 0xFFE1, 1 << 4
+
+
+@pytest.mark.parametrize(
+    ("events", "names"),
+    [
+        ([(ord("a"), NUM_LOCK), (ord("a"), RELEASE)], ["a", ""]),
+        ([(ord("+"), SHIFT), (ord(" "), SHIFT), (0xFC, 0), (0x10001CE, 0)], ["+", " ", "ü", "ǎ"]),
+        ([(ord("Z"), CONTROL | ALT | LOCK), (0xFE20, SHIFT), (0xFFC4, 0)], ["Control+Alt+z", "Shift+Tab", "F7"]),
+        ([(0xFF2A, 0), (0xFF9B, 0), (0xFFB3, 0), (0xFE51, 0)], ["Zenkaku_Hankaku", "Page_Down", "KP_3", "0xfe51"]),
+        ([(SHIFT_L, 0), (SHIFT_L, SHIFT | RELEASE)], ["", "Shift_L"]),
+        ([(SHIFT_L, 0), (ord("A"), SHIFT), (SHIFT_L, SHIFT | RELEASE)], ["", "A", ""]),
+        ([(ord("a"), 0), (SHIFT_L, 0), (ord("a"), SHIFT | RELEASE), (SHIFT_L, SHIFT | RELEASE)], ["a", "", "", ""]),
+        ([(SHIFT_L, CONTROL), (SHIFT_L, CONTROL | SHIFT | RELEASE)], ["", ""]),
+    ],
+)
+def test_names_of_keys(events, names):
+    keyboard = Keyboard()
+    assert [keyboard.name(*event) for event in events] == names
+
+
+@pytest.fixture
+def adapter(user_dir):
+    signals = []
+    adapter = Adapter("zh", Engines(user_dir), lambda name, _, *values: signals.append((name, *values)))
+    adapter.call("FocusIn", [])
+    adapter.type = lambda keys: [adapter.call("ProcessKeyEvent", [ord(key), 0, 0]) for key in keys]
+    adapter.committed = lambda: "".join(signal[1].value[2] for signal in signals if signal[0] == "CommitText")
+    return adapter
+
+
+def test_an_error_passes_the_key_on_and_logs_no_text(adapter, monkeypatch, caplog):
+    adapter.type("mima")
+    with monkeypatch.context() as patch:
+        patch.setattr(LiveSearch, "sentences", lambda _, keys, context: {}[keys])
+        assert adapter.type("xy") == [False, False]
+    assert all(adapter.type("nihao "))
+    assert adapter.committed() == "mima你好"
+    assert "KeyError" in caplog.text and "mima" not in caplog.text
+
+
+def test_the_buttons_of_a_panel(adapter, engine):
+    session = engine.session()
+    expected = [session.press(key) for key in [*"shi", "=", "=", "-", "Down", "Down", "Up", " "]][-1].commit
+    adapter.call("PageDown", [])
+    adapter.type("shi")
+    for method in ["PageDown", "PageDown", "PageUp", "CursorDown", "CursorDown", "CursorUp"]:
+        adapter.call(method, [])
+    adapter.type(" ")
+    assert adapter.committed() == expected != "是"

@@ -1,0 +1,178 @@
+"""The page and the widget in headless Chromium."""
+
+import os
+import shutil
+
+import pytest
+from helpers import key_names
+from playwright.sync_api import expect, sync_playwright
+from server import serving
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+pytestmark = pytest.mark.skipif(not (CHROMIUM or os.environ.get("CI")), reason="needs Chromium")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        assert CHROMIUM
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-quic"])
+
+
+@pytest.fixture
+def tab(browser):
+    context, errors, hosts = browser.new_context(), [], set()
+    tab = context.new_page()
+    tab.on("pageerror", lambda error: errors.append(error))
+    tab.on("request", lambda request: hosts.add(request.url.split("/")[2].partition(":")[0]))
+    yield tab
+    context.close()
+    assert (errors, hosts) == ([], {"127.0.0.1"})
+
+
+@pytest.fixture
+def page(tab, server):
+    tab.goto(server.url)
+    expect(tab.get_by_placeholder("Type pinyin")).to_be_focused()
+    return tab
+
+
+def keys(page, keys):
+    for key in key_names(keys):
+        page.keyboard.press(key)
+
+
+def holds(page, text, preedit=None):
+    expect(page.get_by_role("textbox")).to_have_value(text)
+    if preedit:
+        expect(page.locator(".preedit")).to_have_text(preedit + "\u2060")
+    elif preedit is not None:
+        expect(page.locator(".preedit")).to_be_hidden()
+
+
+def options(page):
+    return page.get_by_role("listbox").get_by_role("option").locator("span")
+
+
+def test_type_page_and_pick(page):
+    keys(page, "nihao")
+    holds(page, "", "nihao")
+    expect(options(page).first).to_have_text("你好")
+    keys(page, " ,shi")
+    holds(page, "你好，", "shi")
+    seen = options(page).all_inner_texts()
+    for turn in (lambda: keys(page, "="), page.get_by_label("next page").click):
+        turn()
+        expect(options(page).first).not_to_have_text(seen[-5])
+        seen += options(page).all_inner_texts()
+    assert len(set(seen)) == 15
+    options(page).nth(3).click()
+    keys(page, ".fangan2")
+    holds(page, f"你好，{seen[13]}。反感", "")
+
+
+def test_correct(page):
+    keys(page, "zhognguo nihaox{Backspace} wrong{Escape}{ArrowLeft}{ArrowLeft}ren {End}{Enter}abc{Enter}")
+    holds(page, "中国人你好\nabc", "")
+    keys(page, "{Enter}fangan2{Enter}fangan")
+    expect(options(page).first).to_have_text("反感")
+    expect(page.locator("tbody tr").first.locator("td").nth(2)).to_contain_text("+")
+
+
+def test_switch_language_by_keyboard_alone(page):
+    keys(page, "ni {Shift}ok {Shift}xiexie {Escape}")
+    holds(page, "你ok 谢谢", "")
+    expect(options(page)).to_have_count(0)
+    keys(page, "{Shift+Tab}{ArrowRight}{Tab}nihongo {Enter}teki{F7}{Enter}")
+    expect(page.get_by_label("日本語")).to_be_checked()
+    holds(page, "你ok 谢谢日本語テキ", "")
+
+
+def test_script_and_punctuation(page):
+    page.get_by_label("Script").select_option("taiwan")
+    page.get_by_label("Chinese punctuation").uncheck()
+    page.get_by_role("textbox").focus()
+    keys(page, "toufa,")
+    holds(page, "頭髮,")
+
+
+def test_markup_stays_text(page):
+    keys(page, "jiaoben")
+    for shown in (options(page).first, page.locator("tbody th").first, page.locator("g.traced")):
+        expect(shown).to_contain_text("<script>window.ran=1</script>")
+    keys(page, " {Shift}<script>ran=1</script>{Shift}ni")
+    holds(page, "<script>window.ran=1</script><img src=x onerror=ran=1><script>ran=1</script>", "ni")
+    assert (page.evaluate("window.ran"), page.locator("script").count(), page.locator("img").count()) == (None, 1, 1)
+
+
+def test_why(page):
+    keys(page, "wodefangan")
+    expect(page.locator("g.traced")).to_have_text(["方案", "的", "我"])
+    row = page.locator("tbody tr", has_text="我的反感")
+    row.focus()
+    expect(page.locator("g.traced", has_text="反感")).to_be_visible()
+    *terms, score = (float(cell.replace("−", "-")) for cell in row.locator("td").all_inner_texts())
+    assert sum(terms) == pytest.approx(score, abs=0.02) and score < 0
+
+
+def test_leaving_a_shortcut_and_undo_keep_the_text_right(page):
+    keys(page, "nihao shi")
+    holds(page, "你好", "shi")
+    page.get_by_role("heading").click()
+    holds(page, "你好shi", "")
+    page.get_by_role("textbox").focus()
+    keys(page, "jie")
+    holds(page, "你好shi", "jie")
+    keys(page, "{Control+a}zaijian ")
+    holds(page, "再见")
+    keys(page, "{Control+z}")
+    holds(page, "你好shijie")
+
+
+def test_keys_keep_their_order_on_a_slow_line(tab, server):
+    tab.add_init_script("""const send = WebSocket.prototype.send;
+        WebSocket.prototype.send = function (text) { setTimeout(() => send.call(this, text), 300); };""")
+    tab.goto(server.url)
+    keys(tab, "nihao {Enter}12{Backspace}{ArrowLeft}di {End}{Shift}ok{Shift}fangan{ArrowDown} ")
+    holds(tab, "你好\n第1ok反感")
+
+
+def test_on_a_phone(page):
+    page.set_viewport_size({"width": 320, "height": 640})
+    page.keyboard.insert_text("jintianxiawu")
+    device = page.context.new_cdp_session(page)
+    device.send("Input.imeSetComposition", {"text": "qugongyuan", "selectionStart": 10, "selectionEnd": 10})
+    page.keyboard.insert_text("qugongyuan")
+    holds(page, "", "jintianxiawuqugongyuan")
+    bar = page.get_by_role("listbox").bounding_box()
+    assert 0 <= bar["x"] <= 320 - bar["width"] and page.evaluate("document.documentElement.scrollWidth") == 320
+    options(page).first.click()
+    holds(page, "今天下午去公园")
+
+
+def test_dark(page):
+    light = page.evaluate("getComputedStyle(document.body).backgroundColor")
+    page.emulate_media(color_scheme="dark")
+    expect(page.locator("body")).not_to_have_css("background-color", light)
+
+
+def test_the_widget_in_another_site(tab, server, site, site_folder):
+    (site_folder / "index.html").write_text(f"""<!doctype html>
+        <form onsubmit="document.title = this.q.value; return false"><input name="q" data-wenzi="ja"></form>
+        <script type="module" src="{server.url}/widget.js"></script>""")
+    tab.goto(site)
+    tab.get_by_role("textbox").focus()
+    keys(tab, "nihongo {Enter}{Enter}")
+    expect(tab).to_have_title("日本語")
+
+
+def test_with_a_token_and_then_no_server(tab, user_dir):
+    with serving(user_dir, WENZI_TOKEN="a+b/" * 4) as server:
+        tab.goto(server.url)
+        expect(tab.get_by_role("alert")).to_contain_text("token")
+        tab.goto(f"{server.url}/?#token={'a+b/' * 4}")
+        keys(tab, "nihao shi")
+        holds(tab, "你好", "shi")
+    expect(tab.get_by_role("alert")).to_contain_text("No session")
+    keys(tab, "jie")
+    holds(tab, "你好shijie", "")

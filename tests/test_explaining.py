@@ -1,0 +1,51 @@
+import pytest
+from helpers import choose, press, texts
+
+import wenzi
+from wenzi.user.store import Store, Word
+
+
+def accounts(engine, keys, context=""):
+    return {each.text: each for each in engine.explain(keys, 30, context).candidates}
+
+
+@pytest.mark.parametrize("keys", ["", "fangan", "wm qu zhognguo", "di3ge, try yixia", "xi'an"])
+def test_the_terms_add_up_to_the_score_of_convert(engine, keys):
+    explanation, best = engine.explain(keys), engine.convert(keys)[0]
+    assert (explanation.candidates[0].text, explanation.candidates[0].score) == (best.text, best.score)
+    for each in explanation.candidates:
+        assert each.typing + each.language == pytest.approx(each.score) and each.learning == 0
+        assert "".join(edge.text for edge in each.path) == each.text and set(each.path) <= set(explanation.lattice)
+        assert "".join(keys[edge.start : edge.end] for edge in each.path) == keys
+
+
+def test_a_slip_changes_only_the_typing_term_and_context_only_the_language(engine):
+    clean, slip, later = (
+        accounts(engine, *line)["中国"] for line in [["zhongguo"], ["zhognguo"], ["zhongguo", "我爱"]]
+    )
+    assert slip.typing < clean.typing - 1 and slip.language == pytest.approx(clean.language, abs=1e-4)
+    assert later.typing == pytest.approx(clean.typing) and later.language != pytest.approx(clean.language, abs=0.1)
+
+
+@pytest.mark.parametrize("keys", ["fangan", "wofangan", "fagnan"])
+def test_an_imported_word_changes_only_the_learning_term(engine, user_dir, keys):
+    Store(user_dir).add([Word("反感", "fan gan", 100), Word("繁淦", "fan gan", 1000)])
+    before, after = accounts(engine, keys), accounts(wenzi.Engine(user_dir=user_dir), keys)
+    text = "我" * keys.startswith("wo") + "反感"
+    assert (after[text].typing, after[text].language) == pytest.approx(
+        (before[text].typing, before[text].language), abs=1e-4
+    )
+    assert after[text].learning > 0.1 and after[text.replace("反感", "繁淦")].learning > 0
+
+
+def test_a_guests_picks_stay_in_its_session(user_dir):
+    engine = wenzi.Engine(user_dir=user_dir)
+    guest = engine.session(guest=True)
+    choose(guest, "fangan", "反感")
+    assert texts(press(guest, "{Return}fangan").candidates)[0] == "反感"
+    first, second = guest.explain().candidates[:2]
+    assert first.score == second.score == pytest.approx(first.typing + first.language + first.learning)
+    assert press(engine.session(guest=True), "fangan ").commit == "方案" and not user_dir.exists()
+    assert texts(press(guest, "{Control+Alt+z}").candidates)[0] == "方案"
+    choose(guest, "{Escape}fangan", "反感")
+    assert texts(press(guest, "{Return}fangan{Control+Delete}").candidates)[0] == "方案"

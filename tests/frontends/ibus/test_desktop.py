@@ -185,4 +185,5 @@ def test_uninstall_keeps_the_words_and_other_engines(home, tmp_path):
     assert "ibus restart" in ibus("install", environment) and engines() == [True, True, True]
     ibus("uninstall", environment)
     assert engines() == [False, False, True]
-    assert [path.name for path in tmp_path.rglob("*") if path.is_file() and ".cache" not in path.parts] == ["user.db"]
+    assert (tmp_path / "words" / "user.db").read_text() == "mine"
+    assert not [path for path in tmp_path.rglob("*wenzi*") if ".cache" not in path.parts]

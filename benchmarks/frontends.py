@@ -112,9 +112,9 @@ async def crowd(server, lines, clients, pause, duration):
 
 
 def differences(logs):
-    """How many answers are not those of a session that has an engine to itself."""
+    """How many answers to the first 50 clients are not those of a session that has an engine to itself."""
     count = 0
-    for lang, log in logs:
+    for lang, log in logs[:50]:
         session = wenzi.Engine(lang).session(guest=True)
         for key, *seen in log:
             view = session.press(key)

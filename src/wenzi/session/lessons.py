@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -83,7 +84,8 @@ def _joined(words: Sequence[Taught]) -> Taught:
 
 def _habits(keys: str, reading: str, converter: Converter) -> dict[str, tuple[float, float]]:
     """How often each fuzzy sound was typed, and how often it could have been."""
-    ways = converter.channel.align(keys, [[syllable] for syllable in reading.split()]) if 0 < len(reading) < 300 else []
+    align = partial(converter.channel.align, keys, [[syllable] for syllable in reading.split()])
+    ways = (align(plainly=True) or align()) if 0 < len(reading) < 300 else []  # the first is far quicker
     if not ways:
         return {}
     way = min(ways, key=lambda way: (len(way.shown), -sum("-" in habit for habit in way.shown)))

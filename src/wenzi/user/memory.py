@@ -38,9 +38,10 @@ class Memory:
         return self._store is not None
 
     def warm_up(self) -> None:
-        """Load or compile the code that adds words. That copies the lexicon, so it is done once for all sessions."""
+        """Load or compile the code that learns. That copies the lexicon, so it is done once for all sessions."""
         if self._store and not self._is_warm:
             self._converter.stock.plus([NewWord("a", next(iter(self._converter.stock.sounds)), 1.0, 1.0)])
+            self._converter.channel.align("", [])
             self._is_warm = True
 
     def pinned(self, keys: str) -> Pin | None:

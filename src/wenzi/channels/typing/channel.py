@@ -1,8 +1,9 @@
 """What all channels from a keyboard share."""
 
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,7 +37,6 @@ class TypingChannel(ABC):
         """`typed` are those of the sounds that keys spell."""
         self.styles, self._typed, self._frequencies = styles, typed, frequencies
         self._table = table = VariantTable(self.variants(typed), styles.habits)
-        self._variants_of = cache(lambda sound: list(self.variants({sound: 0})))
         english = backwards_index(Path(__file__).with_name("english.txt").read_bytes())
         marks = np.array([sounds[mark] for mark in (BREAK, NUMBER, LATIN)], np.int64)
         self._spellings = Spellings(table.index, table.longest, table.looks_ahead, english, marks)
@@ -68,10 +68,20 @@ class TypingChannel(ABC):
         shares = (-UNIT * np.log10(self.styles.shares)).astype(np.int64)
         self._typing = Typing(self._spellings, offers, shares, self._joining)
 
-    def align(self, typed: str, meant: Sequence[Sequence[str]]) -> list[Manner]:
+    def align(self, typed: str, meant: Sequence[Sequence[str]], plainly: bool = False) -> list[Manner]:
         """The ways in which some keys may have come from a row of sounds, each given as its alternatives."""
-        sounds = ([v for each in options if each in self._typed for v in self._variants_of(each)] for options in meant)
+        variants = self._variants
+        sounds = ([v for each in options for v in variants[self._typed.get(each), plainly]] for options in meant)
         return align(self.read(typed).symbols.replace(JOINER, ""), sounds)
+
+    @cached_property
+    def _variants(self) -> Mapping[tuple[int | None, bool], list[Variant]]:
+        """Of each sound: all, and the few that show no habit."""
+        found = defaultdict[tuple[int | None, bool], list[Variant]](list)
+        for variant in self.variants(self._typed):
+            for plainly in {False, not variant.manner.shown}:
+                found[variant.sound, plainly].append(variant)
+        return found
 
     def arcs(self, lines: Sequence[Keys]) -> tuple[Array, Array]:
         """The arcs of all lines, and the bounds of each line's."""

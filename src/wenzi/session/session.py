@@ -43,7 +43,7 @@ class Session(ABC):
         self.context, self.english, self.private = "", False, self._settings.private
         self.punctuation = self._settings.punctuation
         self._search, self._commit, self._undo = LiveSearch(converter), "", Undo()
-        self._actions, self._keymap = self._list_actions(), read_keymap(self._settings.keys)
+        self._keymap = read_keymap(self._settings.keys)
         self._clear()
         for key in "kana":  # loads or compiles everything now, so that no key waits for it
             self.press(key)
@@ -66,7 +66,7 @@ class Session(ABC):
                 self._memory.refresh()
             self._type(key)
         elif action:
-            self._actions.get(action, self._actions["nothing"])()  # another language's does nothing
+            self._actions().get(action, lambda: None)()  # another language's does nothing
         else:
             return self._view(self._write(key) if is_text else self._pass(key))
         return self._view(True)
@@ -79,7 +79,7 @@ class Session(ABC):
     def act(self, action: str) -> View:
         """Do an action of the key map, such as "next page", as a button does. With no candidates it does nothing."""
         if self._menu.get(0):
-            self._actions[action]()
+            self._actions()[action]()
         return self._view(True)
 
     def labels(self) -> list[str]:
@@ -140,7 +140,8 @@ class Session(ABC):
     def _punctuate(self, character: str) -> str:
         return character
 
-    def _list_actions(self) -> Actions:
+    def _actions(self) -> Actions:
+        """Not kept, as a session that held its own methods would outlive its last use."""
         return {
             **{f"pick {number + 1}": partial(self._pick_on_page, number) for number in range(9)},
             "pick": lambda: self._pick(self._menu.highlight),

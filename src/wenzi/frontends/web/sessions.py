@@ -35,6 +35,7 @@ class Visitor:
                     answer = {"error": cause(error.errors())}
                 await socket.send_text(to_json(answer).decode())
                 await asyncio.sleep(0)  # one who sends without waiting holds up no one else
+        self._session.reset()  # an open menu would keep the session in memory
 
     async def _switch(self, choice: Choice) -> None:
         self._choice, self._engine = choice, await self._engines.run(lambda: self._engines.get(choice, self._is_owner))

@@ -28,9 +28,9 @@ class JapaneseSession(Session):
             return self._phrases[self._focus].kana, self.context + self._text_before(self._focus)
         return self._typed.settled(), self.context
 
-    def _list_actions(self) -> Actions:
+    def _actions(self) -> Actions:
         edits = ("left", "right", "start", "end", "back", "delete")
-        return super()._list_actions() | {
+        return super()._actions() | {
             **{name: partial(self._edit, getattr(Composer, name)) for name in edits},
             **{name: partial(self._transliterate, form) for name, form in FORMS.items()},
             "convert": self._convert,

@@ -33,8 +33,8 @@ class ChineseSession(Session):
     def _line(self) -> Line:
         return self._typed.open_keys, self.context + self._typed.picked
 
-    def _list_actions(self) -> Actions:
-        return super()._list_actions() | {name: partial(self._edit, edit) for name, edit in _EDITS.items()}
+    def _actions(self) -> Actions:
+        return super()._actions() | {name: partial(self._edit, edit) for name, edit in _EDITS.items()}
 
     def _state(self) -> str:
         return "composing" if self._typed.keys else ""

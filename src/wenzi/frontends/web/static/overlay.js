@@ -19,10 +19,11 @@ STYLE.replaceSync(`
     font: 18px/1.5 system-ui, sans-serif; user-select: none;
   }
   .bar[hidden] { display: none; }
-  .bar > * { padding: 3px 9px; border-radius: 6px; cursor: pointer; overflow-wrap: anywhere; }
-  .bar > :hover { background: #8882; }
-  .bar > [aria-selected=true] { background: var(--wenzi-accent, #b23a26); color: #fff; }
-  .bar > [aria-disabled=true] { opacity: .25; cursor: default; background: none; }
+  .pager { display: flex; }
+  .bar [role] { padding: 3px 9px; border-radius: 6px; cursor: pointer; overflow-wrap: anywhere; }
+  .bar [role]:hover { background: #8882; }
+  .bar [role][aria-selected=true] { background: var(--wenzi-accent, #b23a26); color: #fff; }
+  .bar [role][aria-disabled=true] { opacity: .25; cursor: default; background: none; }
   small { margin-right: .4em; font-size: 12px; opacity: .75; }
   .said { position: fixed; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
 `);
@@ -75,7 +76,8 @@ export class Overlay {
       return element("div", { ...attributes, onclick: () => this.#send({ action }) }, sign);
     };
     if (!view.page && !view.has_more) return [];
-    return [arrow("previous page", "‹", view.page > 0), arrow("next page", "›", view.has_more)];
+    const arrows = [arrow("previous page", "‹", view.page > 0), arrow("next page", "›", view.has_more)];
+    return [element("div", { class: "pager" }, ...arrows)];
   }
 
   #hideText(isHidden) {

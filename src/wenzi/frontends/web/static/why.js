@@ -70,7 +70,10 @@ function drawLattice(keys, lattice, candidates, room) {
     element("text", { class: "key", x: (places[at] + places[at + 1]) / 2, y: 16 }, key),
   );
   const nodes = [...new Set(edges.flatMap((edge) => [edge.start, edge.end]))];
-  const dots = nodes.map((node) => element("circle", { cx: places[node], cy: TOP, r: 4 }));
+  const covers = (edge, x) => !edge.row && Math.abs(places[edge.start] + places[edge.end] - 2 * x) < widthOf(edge) + 8;
+  const dots = nodes
+    .filter((node) => !edges.some((edge) => covers(edge, places[node])))
+    .map((node) => element("circle", { cx: places[node], cy: TOP, r: 4 }));
   const height = TOP + ROW * Math.max(0, ...edges.map((edge) => edge.row)) + 20;
   const attributes = { width: places.at(-1) + MARGIN, height, role: "img", "aria-label": "The lattice of words" };
   return [element("svg", attributes, ...letters, ...[...words.values()].reverse(), ...dots), words];

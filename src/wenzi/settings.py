@@ -70,7 +70,10 @@ def save_setting(folder: Path, name: str, value: str | bool) -> None:
     """The rest of the file stays as it is, comments included."""
     import tomlkit
 
-    document = tomlkit.parse(_text(folder) if (folder / FILE).exists() else "")
+    try:
+        document = tomlkit.parse(_text(folder) if (folder / FILE).exists() else "")
+    except tomlkit.exceptions.ParseError as error:
+        raise WenziError(f"{folder / FILE}: {error}") from None
     document[name] = value
     folder.mkdir(0o700, parents=True, exist_ok=True)
     write_blocks(folder / FILE, [document.as_string().encode()])

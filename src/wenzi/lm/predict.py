@@ -31,7 +31,7 @@ def sample(trie: Trie, state: Array, most: int, generator: np.random.Generator) 
 
 @kernel
 def continuations(trie: Trie, state: Array, unigrams: Array) -> tuple[Array, Array]:
-    """Those words, and then the last word of each n-gram that continues the state; and the log10 probability by each."""
+    """Those words, then the last word of each n-gram that continues the state; and the log10 probability by each."""
     bounds = np.zeros((len(trie.layout), 2), np.int64)
     size = len(unigrams)
     for n in range(1, len(trie.layout)):

@@ -82,8 +82,8 @@ def test_pages_and_clicks(field):
     assert field.text == second[2]
 
 
-@pytest.mark.parametrize("content", [PASSWORD, PIN])
-def test_secret_fields_get_their_keys(field, content):
+@pytest.mark.parametrize("content", [PASSWORD, PIN, (3, 0), (6, 0)])
+def test_secret_number_and_email_fields_get_their_keys(field, content):
     field.set("ContentType", "(uu)", *content)
     assert not any(field.type("nihao, 1{Shift_L}"))
     assert (field.text, field.preedit, field.candidates) == ("nihao, 1", "", [])

@@ -129,9 +129,73 @@ def test_leaving_a_shortcut_and_undo_keep_the_text_right(page):
     holds(page, "你好shijie")
 
 
-def test_keys_keep_their_order_on_a_slow_line(tab, server):
+def slow_down(tab):
     tab.add_init_script("""const send = WebSocket.prototype.send;
-        WebSocket.prototype.send = function (text) { setTimeout(() => send.call(this, text), 300); };""")
+        WebSocket.prototype.send = function (text) { window.socket = this; setTimeout(() => send.call(this, text), 300); };""")
+
+
+@pytest.fixture
+def form(tab, server, site, site_folder):
+    """On a slow line. Its title is what was last sent."""
+    (site_folder / "form.html").write_text(f"""<!doctype html>
+        <form onsubmit="document.title = this.q.value; return false"><input type="email" data-wenzi>
+        <textarea name="q" data-wenzi onkeydown="if (event.key == 'Enter' && !event.shiftKey) document.title = value">
+AAAA BBBB</textarea><input type="password"><button>Send</button></form>
+        <script type="module" src="{server.url}/widget.js"></script>""")
+    slow_down(tab)
+    tab.goto(f"{site}/form.html")
+    tab.locator("textarea").focus()
+    keys(tab, "{End}")
+    return tab
+
+
+@pytest.mark.parametrize(
+    ("typed", "text", "password"),
+    [
+        ("xiexie {Control+a}", "AAAA BBBB谢谢", ""),
+        ("ni{Enter}{Tab}ta ", "AAAA BBBBni", "ta "),
+        ("ni {Shift+Enter}hao {Shift+ArrowLeft}wo ", "AAAA BBBB你\n我", ""),
+        ("nihaox{Shift+Backspace} ", "AAAA BBBB你好", ""),
+    ],
+)
+def test_late_text_goes_where_it_was_typed(form, typed, text, password):
+    form.wait_for_timeout(700)
+    keys(form, typed)
+    expect(form.locator("textarea")).to_have_value(text)
+    expect(form.locator("[type=password]")).to_have_value(password)
+
+
+@pytest.mark.parametrize("send", [lambda tab: keys(tab, "{Enter}"), lambda tab: tab.get_by_text("Send").click()])
+def test_the_page_sends_late_text_too(form, send):
+    form.wait_for_timeout(700)
+    keys(form, "nihao ")
+    send(form)
+    expect(form).to_have_title("AAAA BBBB你好")
+
+
+def test_the_first_word_after_a_lost_session_is_whole(form):
+    form.wait_for_timeout(700)
+    form.evaluate("new Promise((closed) => { socket.addEventListener('close', closed); socket.close(); })")
+    keys(form, "nihao ")
+    expect(form.locator("textarea")).to_have_value("AAAA BBBB你好")
+
+
+def test_keys_are_typed_as_they_are_if_the_server_is_silent(page):
+    page.evaluate("WebSocket.prototype.send = () => {}; 0")
+    keys(page, "hello")
+    expect(page.get_by_role("textbox")).to_have_value("hello", timeout=10_000)
+
+
+def test_english_outlasts_a_change_of_script(page):
+    page.get_by_text("ABC").click()
+    page.get_by_label("Script").select_option("taiwan")
+    page.get_by_role("textbox").focus()
+    keys(page, "ok ")
+    holds(page, "ok ")
+
+
+def test_keys_keep_their_order_on_a_slow_line(tab, server):
+    slow_down(tab)
     tab.goto(server.url)
     keys(tab, "nihao {Enter}12{Backspace}{ArrowLeft}di {End}{Shift}ok{Shift}fangan{ArrowDown} ")
     holds(tab, "你好\n第1ok反感")

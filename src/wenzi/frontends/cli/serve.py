@@ -35,16 +35,22 @@ def serve(
     from wenzi.frontends.web.schema import Choice
     from wenzi.user.store import user_folder
 
-    policy = Policy(token, tuple(origin.lower().rstrip("/") for origin in origins or []), learn)
+    policy = Policy(token, tuple(map(_as_browsers_send, origins or [])), learn)
     if not (token or is_loopback(host)):
         raise WenziError(f"other machines could reach {host or 'every address'}; set WENZI_TOKEN to a secret")
     with _listen(host, port) as listener:
         engines = Engines(user_folder(), {language_of(model): model} if model else {}, layout, script)
         for choice in (Choice(lang="zh"), Choice(lang="ja")):
-            engines.get(choice, is_owner=learn or not token)
+            for is_owner in {learn or not token, *[False] * bool(origins)}:
+                engines.get(choice, is_owner)
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
         print(f"wenzi: serving at {address}{'#token=TOKEN' * bool(token)}; Ctrl+C stops", file=sys.stderr, flush=True)
         app.run(app.create_app(engines, policy), listener)
+
+
+def _as_browsers_send(origin: str) -> str:
+    origin = origin.lower().rstrip("/")
+    return origin.removesuffix(":443" if origin.startswith("https:") else ":80")
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -14,7 +14,7 @@ from wenzi.limits import SCRIPTS
 from wenzi.session.session import Session, View
 from wenzi.settings import FILE, save_setting
 
-_SECRET_PURPOSES = (8, 9)  # password, PIN
+_PLAIN_PURPOSES = (2, 3, 4, 6, 8, 9)  # digits, number, phone, email, password, PIN
 _PRIVATE_HINT = 1 << 11
 _COMMIT_ON_FOCUS_OUT = 1
 _ACTIONS = {"PageUp": "previous page", "PageDown": "next page", "CursorUp": "previous", "CursorDown": "next"}
@@ -43,7 +43,7 @@ class Adapter:
         self._lang, self._engines, self._emit, self._keyboard = lang, engines, emit, Keyboard()
         self._engine: Engine | None = None
         self._session: Session | None = None  # none while the settings or the model cannot be read
-        self._view, self._trouble, self._is_secret, self._is_private = _BLANK, "", False, False
+        self._view, self._trouble, self._is_plain, self._is_private = _BLANK, "", False, False
         self._before: str | None = None  # the text before the cursor, if the program has told it since it changed
 
     def call(self, method: str, arguments: list[Any]) -> bool:
@@ -59,9 +59,9 @@ class Adapter:
     def _dispatch(self, method: str, arguments: list[Any]) -> bool:
         match method, arguments:
             case "ProcessKeyEvent", [keysym, _, state]:
-                return not self._is_secret and self._press(self._keyboard.name(keysym, state), state)
+                return not self._is_plain and self._press(self._keyboard.name(keysym, state), state)
             case "SetSurroundingText", [text, cursor, anchor]:
-                self._before = None if self._is_secret else text.value[2][: min(cursor, anchor)]
+                self._before = None if self._is_plain else text.value[2][: min(cursor, anchor)]
             case "Set", [_, "ContentType", content]:
                 self._set_content_type(*content.value)
             case "FocusIn" | "Enable", _:
@@ -128,8 +128,8 @@ class Adapter:
         return session
 
     def _set_content_type(self, purpose: int, hints: int) -> None:
-        self._is_secret, self._is_private = purpose in _SECRET_PURPOSES, bool(hints & _PRIVATE_HINT)
-        if self._is_secret:
+        self._is_plain, self._is_private = purpose in _PLAIN_PURPOSES, bool(hints & _PRIVATE_HINT)
+        if self._is_plain:
             self._before = None
             self._act(Session.reset)
 
@@ -160,7 +160,7 @@ class Adapter:
             try:
                 save_setting(self._engines.folder, *((key, is_on) if key == "punctuation" else ("script", key)))
                 self._open()
-            except OSError as error:
+            except (WenziError, OSError) as error:
                 self._report(f"Wenzi: {error}")
         self._update_menu()
 

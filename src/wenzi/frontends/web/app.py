@@ -13,6 +13,7 @@ from fastapi.responses import JSONResponse
 from pydantic_core import to_json
 from starlette.types import ASGIApp
 
+from wenzi.errors import WenziError
 from wenzi.explaining import Explanation
 from wenzi.frontends.web import schema
 from wenzi.frontends.web.engines import Engines
@@ -74,6 +75,11 @@ def create_app(engines: Engines, policy: Policy) -> ASGIApp:
     @app.exception_handler(WebSocketRequestValidationError)
     async def refuse(_: Request, error: RequestValidationError) -> Response:
         return JSONResponse({"detail": schema.cause(error.errors())}, 422)
+
+    @app.exception_handler(WenziError)
+    async def report(_: Request, error: WenziError) -> Response:
+        """The owner's settings or words have changed for the worse since the start."""
+        return JSONResponse({"detail": str(error)}, 503)
 
     app.frontend("/", directory=Path(__file__).with_name("static"), fallback=None)
     return CORSMiddleware(Guard(app, policy), policy.origins, ["POST"], ["Authorization"], allow_private_network=True)

@@ -9,11 +9,12 @@ from pydantic_core import to_json
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from wenzi.engine import Engine
+from wenzi.errors import WenziError
 from wenzi.frontends.web.engines import Engines
 from wenzi.frontends.web.schema import Choice, Event, cause
 from wenzi.session.session import Session, View
 
-_MODES = ("context", "english", "private", "punctuation")
+_KEPT_MODES = ("english", "private", "punctuation")
 
 
 class Visitor:
@@ -33,6 +34,8 @@ class Visitor:
                     answer = await self._answer(event)
                 except ValidationError as error:
                     answer = {"error": cause(error.errors())}
+                except WenziError as error:  # the owner's settings have changed for the worse
+                    answer = {"error": str(error)}
                 await socket.send_text(to_json(answer).decode())
                 await asyncio.sleep(0)  # one who sends without waiting holds up no one else
         self._session.reset()  # an open menu would keep the session in memory
@@ -45,14 +48,17 @@ class Visitor:
 
     async def _answer(self, event: Event) -> object:
         commit = ""
-        if changes := event.model_fields_set & {"lang", "script"}:
-            old, commit = self._session, self._session.reset().commit
-            await self._switch(self._choice.model_copy(update={name: getattr(event, name) for name in changes}))
-            self._session.private, self._session.punctuation = old.private, old.punctuation
+        changes = {name: getattr(event, name) for name in event.model_fields_set & {"lang", "script"}}
+        if (choice := self._choice.model_copy(update=changes)) != self._choice:
+            old = self._session
+            await self._switch(choice)
+            commit = old.reset().commit
+            for mode in _KEPT_MODES:
+                setattr(self._session, mode, getattr(old, mode))
         session = self._session
         if event.english not in (None, session.english):
             commit += session.reset().commit
-        for mode in _MODES:
+        for mode in ("context", *_KEPT_MODES):
             if (value := getattr(event, mode)) is not None:
                 setattr(session, mode, value)
         if event.action == "explain":
@@ -68,8 +74,7 @@ class Visitor:
             "bound": list(session.bindings),
             "lang": self._engine.lang,
             "script": self._engine.settings.script,
-            "english": session.english,
-            "punctuation": session.punctuation,
+            **{mode: getattr(session, mode) for mode in _KEPT_MODES},
         }
 
 

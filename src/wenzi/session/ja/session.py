@@ -168,7 +168,8 @@ class JapaneseSession(Session):
         return pick._replace(noun=(noun.keys, noun.text)) if (noun := phrase.noun) else pick
 
     def _commit_raw(self) -> None:
-        self._send(self._text_before(len(self._phrases)) or to_kana(self._typed.settled()))
+        is_chosen = self._phrases or (self._typed.keys and self._menu.highlight >= 0)
+        self._send(self._preedit()[0] if is_chosen else to_kana(self._typed.settled()))
 
     def _clear(self) -> None:
         super()._clear()

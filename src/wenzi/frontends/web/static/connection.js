@@ -1,10 +1,13 @@
 // One session on the server. Messages are answered in order.
 
+const PATIENCE = 4000; // ms, for an answer
+
 export class Connection {
   #address;
   #socket = null;
   #unsent = [];
   #waiting = [];
+  #timer;
 
   constructor(server, token, onOpen, onLost) {
     this.#address = new URL("v1/session", server);
@@ -24,13 +27,12 @@ export class Connection {
       this.#unsent.splice(0).forEach((text) => socket.send(text));
       this.onOpen();
     };
-    socket.onmessage = ({ data }) => this.#waiting.shift()(JSON.parse(data));
-    socket.onclose = () => {
-      this.#socket = null;
-      this.#unsent = [];
-      this.onLost();
-      this.#waiting.splice(0).forEach((answer) => answer(null));
+    socket.onmessage = ({ data }) => {
+      const answer = this.#waiting.shift();
+      this.#watch();
+      answer(JSON.parse(data));
     };
+    socket.onclose = () => this.#drop();
   }
 
   close() {
@@ -41,8 +43,21 @@ export class Connection {
   send(message, answer) {
     if (!this.#socket) return answer(null);
     const text = JSON.stringify(message, (_, value) => value?.toWellFormed?.() ?? value);
-    this.#waiting.push(answer);
+    if (this.#waiting.push(answer) === 1) this.#watch();
     if (this.#socket.readyState === WebSocket.CONNECTING) this.#unsent.push(text);
     else this.#socket.send(text);
+  }
+
+  #watch() {
+    clearTimeout(this.#timer);
+    if (this.#waiting.length) this.#timer = setTimeout(() => this.#drop(), PATIENCE);
+  }
+
+  #drop() {
+    Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
+    [this.#socket, this.#unsent] = [null, []];
+    clearTimeout(this.#timer);
+    this.onLost();
+    this.#waiting.splice(0).forEach((answer) => answer(null));
   }
 }

@@ -23,7 +23,8 @@ const MOVES = {
 const DELETIONS = { BackSpace: "delete", Delete: "forwardDelete" };
 
 export const isCharacter = (key) => [...key].length === 1;
-export const isShortcut = (key) => /^(Alt|Control|Super)\+|\+Super\+/.test(key);
+// Whether `replay` can do what a field would. Moving the focus and shortcuts are the browser's alone.
+export const canWait = (key) => !/(Alt|Control|Super)\+|Tab$|Insert$/.test(key);
 
 // Nothing for a modifier, or for a key whose text comes later, as those of a phone do.
 export function nameOf(event) {
@@ -36,17 +37,28 @@ export function nameOf(event) {
   return [...[...modifiers, ...(event.shiftKey ? ["Shift"] : [])].sort(), last].join("+");
 }
 
+const hasFocus = (field) => field.getRootNode().activeElement === field;
+
 // `execCommand` is the only way to edit that keeps the undo history. It needs the focus.
 export function insert(field, text) {
-  if (field.getRootNode().activeElement === field && document.execCommand("insertText", false, text)) return;
-  field.setRangeText(text, field.selectionStart, field.selectionEnd, "end");
+  if (!(hasFocus(field) && document.execCommand("insertText", false, text))) insertAt(field, text);
+}
+
+// At a place, the selection stays as it is.
+export function insertAt(field, text, place) {
+  const range = place === undefined ? [field.selectionStart, field.selectionEnd, "end"] : [place, place, "preserve"];
+  field.setRangeText(text, ...range);
   field.dispatchEvent(new InputEvent("input", { bubbles: true, inputType: "insertText", data: text }));
 }
 
+// The page hears the key first, and may take it.
 export function replay(field, key) {
-  if (isCharacter(key)) insert(field, key);
-  else if (key === "Return") field.tagName === "INPUT" ? field.form?.requestSubmit() : insert(field, "\n");
-  else if (field.getRootNode().activeElement !== field) return;
-  else if (key in DELETIONS) document.execCommand(DELETIONS[key]);
-  else if (key in MOVES) getSelection().modify("move", ...MOVES[key]);
+  if (isCharacter(key)) return insert(field, key);
+  const [shiftKey, name] = [key.startsWith("Shift+"), key.replace("Shift+", "")];
+  const own = Object.keys(NAMES).find((each) => NAMES[each] === name) ?? name;
+  const options = { key: own, code: own, keyCode: name === "Return" ? 13 : 0, bubbles: true, cancelable: true };
+  if (name.startsWith("Shift_") || !field.dispatchEvent(new KeyboardEvent("keydown", { ...options, shiftKey }))) return;
+  if (name === "Return") field.tagName === "INPUT" ? field.form?.requestSubmit() : insert(field, "\n");
+  else if (hasFocus(field) && name in DELETIONS) document.execCommand(DELETIONS[name]);
+  else if (hasFocus(field) && name in MOVES) getSelection().modify(shiftKey ? "extend" : "move", ...MOVES[name]);
 }

@@ -57,6 +57,7 @@ export class Overlay {
     this.#bar.hidden = !view.candidates.length;
     this.#bar.replaceChildren(...this.#options(view), ...this.#arrows(view));
     this.#said.textContent = view.candidates[view.highlight]?.text ?? "";
+    if (!this.#host.isConnected && !isShown) return;
     if (!this.#host.isConnected) (this.#field.closest("dialog") ?? document.body).append(this.#host);
     this.#host.togglePopover(isShown);
     this.#place();

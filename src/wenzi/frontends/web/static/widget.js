@@ -1,12 +1,13 @@
 // An input method for a <textarea> or an <input>. Loading this attaches it to each that has data-wenzi="zh" or "ja".
 
 import { Connection } from "./connection.js";
-import { insert, isCharacter, isShortcut, nameOf, replay } from "./keys.js";
+import { canWait, insert, insertAt, isCharacter, nameOf, replay } from "./keys.js";
 import { Overlay } from "./overlay.js";
 
 const BLANK = { preedit: "", commit: "", candidates: [], handled: false };
 const CONTEXT = 500;
 const TAP = 500; // ms. A Shift that is held for longer was for the mouse.
+const LETTERS = /^[a-z']+ ?$/i;
 const PHONE_KEYS = { deleteContentBackward: "BackSpace", insertLineBreak: "Return" };
 
 // Fires "view" after each answer, and "status" when `isConnected` changes.
@@ -18,7 +19,11 @@ export class Wenzi extends EventTarget {
   #connection;
   #overlay;
   #stop = new AbortController();
-  #pending = 0; // messages whose answers may yet change the text
+  #pending = 0; // messages that are not yet answered
+  #owed = 0; // those of them whose answers may change the text
+  #place = {}; // of those. Once the caret may have left it, it has the text `before` it.
+  #isOutOfReach = false;
+  #submit = null;
   #shiftSince = -Infinity;
   #isEditing = false;
 
@@ -43,6 +48,7 @@ export class Wenzi extends EventTarget {
     on("compositionend", (event) => this.#takeComposed(event.data));
     on("focus", () => this.#connect());
     for (const name of ["blur", "mousedown", "paste", "drop"]) on(name, () => this.#settle());
+    field.form?.addEventListener("submit", (event) => this.#hold(event), { capture: true, signal: this.#stop.signal });
     this.#connect();
   }
 
@@ -61,6 +67,7 @@ export class Wenzi extends EventTarget {
 
   detach() {
     this.#settle();
+    this.#show({ ...this.view, ...BLANK });
     this.#stop.abort();
     this.#connection.close();
   }
@@ -71,24 +78,37 @@ export class Wenzi extends EventTarget {
     this.#send(this.#modes);
   }
 
+  // After one loss, the next key waits for a new session. After two, keys are typed as they are until there is one.
   #lose() {
+    this.#isOutOfReach = !this.isConnected || this.#pending > 0;
     this.#show({ ...this.view, ...BLANK, commit: this.view.preedit, bound: [] });
     this.#setStatus(false);
   }
 
   #setStatus(isConnected) {
     this.isConnected = isConnected;
+    this.#isOutOfReach &&= !isConnected;
     this.dispatchEvent(new Event("status"));
   }
 
+  // A form is sent once all its text has arrived.
+  #hold(event) {
+    this.#settle();
+    if (!this.#owed) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    this.#submit = () => event.target.requestSubmit(event.submitter);
+  }
+
   #keyDown(event) {
+    if (!event.isTrusted && this.#isEditing) return; // our own replay
     const isLoneShift = event.key === "Shift" && !(event.ctrlKey || event.altKey || event.metaKey || event.repeat);
     this.#shiftSince = isLoneShift ? event.timeStamp : -Infinity;
     const key = nameOf(event);
     if (key && event.getModifierState("CapsLock") && !this.#pending && !this.view.preedit) this.#passNext();
     else if (key && this.#take(key)) {
       event.preventDefault();
-      if (this.view.preedit) event.stopImmediatePropagation(); // an Enter that ends a composition sends no message
+      if (this.view.preedit || !isCharacter(key)) event.stopImmediatePropagation(); // an Enter may be ours alone
     } else if (key) this.#passNext();
   }
 
@@ -108,7 +128,9 @@ export class Wenzi extends EventTarget {
   // A phone's keyboard gives text, and no keys.
   #beforeInput(event) {
     const keys = event.inputType === "insertText" ? [...(event.data ?? "")] : [PHONE_KEYS[event.inputType]];
-    if (this.#isEditing || !event.cancelable || !keys[0] || !this.#wants(keys[0])) return;
+    const isProse = keys.length > 1 && !LETTERS.test(event.data); // as from dictation
+    if (this.#isEditing || !event.cancelable || !keys[0]) return;
+    if (isProse || !this.#wants(keys[0])) return this.#settle();
     event.preventDefault();
     keys.forEach((key) => this.#send({ key }));
   }
@@ -116,28 +138,36 @@ export class Wenzi extends EventTarget {
   // Some compose whole words of Latin letters. Those are taken back out of the field, and typed.
   #takeComposed(text) {
     const [field, end] = [this.#field, this.#field.selectionEnd];
-    if (!/^[a-z' ]+$/i.test(text) || !field.value.slice(0, end).endsWith(text) || !this.#wants(text[0])) return;
+    if (!LETTERS.test(text) || !field.value.slice(0, end).endsWith(text) || !this.#wants(text[0])) return;
     field.setRangeText("", end - text.length, end, "end");
     [...text].forEach((key) => this.#send({ key }));
   }
 
   // A browser must be told at once whether a key is taken. One that the session then hands back is replayed.
   #wants(key) {
-    if (this.#field.readOnly || this.#field.type === "password" || !this.#connection.isUp) return false;
-    if (this.view.bound.includes(key)) return true;
-    return this.#pending ? !isShortcut(key) : isCharacter(key) && !this.view.english;
+    this.#connect();
+    if (this.#field.readOnly || this.#field.type === "password" || this.#isOutOfReach) return false;
+    const isBound = this.view.bound.includes(key);
+    return this.#pending
+      ? canWait(key) || (isBound && !key.endsWith("Tab"))
+      : isBound || (isCharacter(key) && !this.view.english);
   }
 
   #take(key) {
     const isWanted = this.#wants(key);
-    isWanted ? this.#send({ key }) : this.#connect();
+    if (isWanted) this.#send({ key });
     return isWanted;
   }
 
   // Commits what is shown before the caret or the text is changed by something else.
   #settle() {
     this.#shiftSince = -Infinity;
-    if (this.#pending) return this.#send({ action: "reset" });
+    if (this.#owed) {
+      this.#send({ action: "reset" });
+      this.#place.before = this.#field.value.slice(0, this.#field.selectionEnd);
+      this.#place = {};
+      return;
+    }
     if (!this.view.preedit && !this.view.candidates.length) return;
     this.#show({ ...this.view, ...BLANK, commit: this.view.preedit });
     this.#send({ action: "reset" }, true);
@@ -147,20 +177,39 @@ export class Wenzi extends EventTarget {
     const { value, selectionStart: end } = this.#field;
     const isFresh = message.key && !this.#pending && !this.view.preedit;
     const context = isFresh ? value.slice(Math.max(end - CONTEXT, 0), end) : undefined;
+    const place = this.#place;
     this.#pending += 1;
+    this.#owed += isCommitted ? 0 : 1;
     this.#connection.send({ ...message, context }, (view) => {
       this.#pending -= 1;
+      this.#owed -= isCommitted ? 0 : 1;
       if (view?.error) console.error(`Wenzi: ${view.error}`);
-      else if (view) this.#show(isCommitted ? { ...view, commit: "" } : view);
-      if (message.key && !view?.handled && !this.view.preedit) this.#edit(() => replay(this.#field, message.key));
+      else if (view) this.#show(isCommitted ? { ...view, commit: "" } : view, place);
+      if (message.key && !view?.handled && !this.view.preedit) this.#handBack(message.key, place);
+      const submit = !this.#owed && this.#submit;
+      if (submit) ((this.#submit = null), submit());
     });
   }
 
-  #show(view) {
+  #handBack(key, place) {
+    if (place.before === undefined) this.#edit(() => replay(this.#field, key));
+    else if (isCharacter(key)) this.#write(key, place);
+  }
+
+  // Text goes where its keys were typed, and never over a selection that was made since.
+  #write(text, place) {
+    const { value, selectionStart: start, selectionEnd: end } = this.#field;
+    const at = place.before !== undefined && value.startsWith(place.before) ? place.before.length : end;
+    const isAtCaret = place.before === undefined || (start === at && end === at);
+    this.#edit(() => (isAtCaret ? insert(this.#field, text) : insertAt(this.#field, text, at)));
+    if (place.before !== undefined) place.before = value.slice(0, at) + text;
+  }
+
+  #show(view, place = {}) {
     this.view = view;
     if (view.lang && !this.#pending) Object.assign(this.#modes, { lang: view.lang, english: view.english });
-    if (view.commit) this.#edit(() => insert(this.#field, view.commit));
-    this.#overlay.show(view);
+    if (view.commit) this.#write(view.commit, place);
+    if (place.before === undefined || !view.preedit) this.#overlay.show(view);
     this.dispatchEvent(new Event("view"));
   }
 
@@ -172,5 +221,9 @@ export class Wenzi extends EventTarget {
 }
 
 for (const field of document.querySelectorAll("[data-wenzi]")) {
-  field.wenzi = new Wenzi(field, { lang: field.dataset.wenzi || "zh", token: field.dataset.wenziToken });
+  try {
+    field.wenzi = new Wenzi(field, { lang: field.dataset.wenzi || "zh", token: field.dataset.wenziToken });
+  } catch (error) {
+    console.error(error); // the other fields still get theirs
+  }
 }

@@ -19,3 +19,9 @@ def test_a_session_that_was_reset_is_freed_without_the_collector(lang, keys):
         assert search() is None
     finally:
         gc.enable()
+
+
+def test_reset_commits_a_suggestion_that_is_shown():
+    session = wenzi.Engine("ja").session()
+    *_, view = map(session.press, [*"kyou", "Tab"])
+    assert session.reset().commit == view.preedit != "きょう"

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from wenzi.compiled import Array
-from wenzi.lm.predict import continuations
+from wenzi.lm.predict import continuations, unigram_logprobs
 from wenzi.lm.sentence import follow
 from wenzi.lm.stored import Stored
 from wenzi.lm.trie import MISSING
@@ -54,8 +54,7 @@ class Histories:
 
     @cached_property
     def _commonest(self) -> Array:
-        state, words = np.full(self._size, MISSING), np.arange(len(self._model.vocabulary))
-        return np.argsort(-continuations(self._model.trie, state, words)[1], kind="stable")
+        return np.argsort(-unigram_logprobs(self._model.trie), kind="stable")
 
     def _last_words(self, context: str) -> list[int]:
         """The end of the last clause, cut from the right into the longest words that the model knows."""

@@ -1,5 +1,7 @@
 """Limits and choices, kept apart so that front ends can name them without loading the rest."""
 
+from collections.abc import Collection
+
 from wenzi.errors import WenziError
 
 LANGUAGES = ("zh", "ja")
@@ -13,6 +15,12 @@ LAYOUTS = ("pinyin", "xiaohe", "ziranma", "microsoft", "sogou", "zhuyin")
 SCRIPTS = ("simplified", "traditional", "taiwan", "hong-kong")
 WORD_LISTS = ("tsv", "csv", "rime", "fcitx5", "mozc")
 MAX_ORDER = 16
+MAX_TAGS = 2000
+MAX_CLUSTERS = 1024
+MAX_WINDOW = 50
+MAX_TRAININGS = 2000  # in one estimate
+ESTIMATES = ("rotation", "holdout", "leave-one-out", "resubstitution")
+CLUSTERINGS = ("brown", "predictive", "conditional", "k-means")
 SMOOTHERS = (
     "maximum-likelihood",
     "add-one",
@@ -30,10 +38,14 @@ SMOOTHERS = (
 )
 
 
+def check_choice(name: str, value: str, choices: Collection[str]) -> str:
+    if value not in choices:
+        raise WenziError(f"no such {name}: {value!r}; choose from {', '.join(choices)}")
+    return value
+
+
 def check_language(lang: str) -> str:
-    if lang not in LANGUAGES:
-        raise WenziError(f"no such language: {lang!r}; choose from {', '.join(LANGUAGES)}")
-    return lang
+    return check_choice("language", lang, LANGUAGES)
 
 
 def check_keys(keys: str) -> str:

@@ -1,1 +1,1 @@
-"""Measures a converter: evaluation sets, error rates and their confidence intervals."""
+"""Measures a model: evaluation sets, error rates, ways to hold data out, intervals and paired tests."""

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
-_RESAMPLES = 2000
+from wenzi.evaluate.intervals import rate
 
 
 class Outcome(NamedTuple):
@@ -38,20 +37,11 @@ def judge(candidates: Sequence[str], references: Sequence[str]) -> Outcome:
 
 def summarise(sets: Sequence[Sequence[Outcome]]) -> tuple[list[Report], Report]:
     """A report on each set, and one on the plain mean of the sets. Lines are resampled within each set."""
-    generator = np.random.default_rng(0)
-    rates, resampled = [], []
-    for outcomes in sets:
-        errors, lengths, oracle_errors = np.array(outcomes).T
-        rates.append([errors.sum() / lengths.sum(), np.mean(errors == 0), oracle_errors.sum() / lengths.sum()])
-        # Lines with the same errors and length are alike, so a resample is just how many of each kind it draws.
-        kinds, counts = np.unique(np.column_stack([errors, lengths]), axis=0, return_counts=True)
-        totals = generator.multinomial(len(outcomes), counts / len(outcomes), _RESAMPLES) @ kinds
-        resampled.append(totals[:, 0] / totals[:, 1])
-    reports = list(map(_report, map(len, sets), np.array(rates), resampled))
-    return reports, _report(sum(map(len, sets)), np.mean(rates, axis=0), np.mean(resampled, axis=0))
+    return [_report([outcomes]) for outcomes in sets], _report(sets)
 
 
-def _report(lines: int, rates: NDArray[np.float64], resampled: NDArray[np.float64]) -> Report:
-    cer, exact, oracle = (100 * rates).tolist()
-    low, high = (100 * np.quantile(resampled, [0.025, 0.975])).tolist()
-    return Report(lines, cer, (low, high), exact, oracle)
+def _report(sets: Sequence[Sequence[Outcome]]) -> Report:
+    cer, low, high = (100 * figure for figure in rate(*sets))
+    columns = [np.array(outcomes).T for outcomes in sets]
+    others = [(np.mean(errors == 0), oracle.sum() / lengths.sum()) for errors, lengths, oracle in columns]
+    return Report(sum(map(len, sets)), cer, (low, high), *(100 * np.mean(others, axis=0)).tolist())

@@ -1,6 +1,7 @@
 """Evaluation sets: a line is `keys<TAB>reference[<TAB>text before[<TAB>other accepted references]]`."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,3 +41,11 @@ def read_set(path: Path, lang: str = "zh") -> list[Item]:
     if not items:
         raise WenziError(f"{path}: the set is empty; give a line of keys, a tab and the right text for each item")
     return items
+
+
+def read_answers(path: Path, count: int, lang: str = "zh") -> Iterator[list[str]]:
+    """Another engine's text for each item, up to any tab."""
+    lines = read_lines(path, ENCODINGS[lang][:1])
+    if len(lines) < count or any(map(str.strip, lines[count:])):
+        raise WenziError(f"{path}: has {len(lines):,} lines for {count:,} items; give one for each, in order")
+    return ([line.partition("\t")[0].strip()] for line in lines)

@@ -13,7 +13,7 @@ from wenzi.errors import WenziError
 from wenzi.lm.vocabulary import BOS, EOS, UNK, Vocabulary
 from wenzi.lm.words import ABSENT, Words, index, learn, slot_of, split
 from wenzi.parallel import in_threads
-from wenzi.text.files import STDIN, read_blocks
+from wenzi.text.files import STDIN, read_blocks, split_lines
 
 _LINES = 10_000  # that are joined into one block
 
@@ -46,6 +46,9 @@ class Text:
         lines = iter(self.lines)
         while batch := [_one_line(line) for line in islice(lines, _LINES)]:
             yield np.frombuffer("\n".join([*batch, ""]).encode(), np.uint8)
+
+    def each_line(self) -> Iterator[str]:
+        return (line for block in self.blocks() for line in split_lines(block.tobytes().decode()))
 
 
 TextLike = Text | str | PathLike[str] | Iterable[str]  # a lone string is a path

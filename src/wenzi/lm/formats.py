@@ -12,7 +12,7 @@ from wenzi.lm.ngrams import BackoffModel, Listing
 from wenzi.lm.pack import last_words_of, pack, pack_listing
 from wenzi.lm.trie import EXACT
 from wenzi.lm.unpack import unpack
-from wenzi.text.files import COMPRESSED, STDIN, scratch_folder, write_blocks
+from wenzi.text.files import COMPRESSED, check_target, scratch_folder, write_blocks
 
 
 def load_stored(path: Path) -> stored.Stored:
@@ -24,7 +24,7 @@ def load_ngrams(path: Path) -> BackoffModel:
 
 
 def check_output(path: Path, bits: int, texts: Iterable[Path | None] = ()) -> bool:
-    """Whether the name asks for ARPA. Call it before a long job, to learn early that its result cannot be written."""
+    """Whether the name asks for ARPA. It refuses a name that cannot be written."""
     compressed = path.suffix in COMPRESSED
     arpa = (path.with_suffix("") if compressed else path).suffix.lower() == ".arpa"
     if compressed and not arpa:
@@ -35,10 +35,7 @@ def check_output(path: Path, bits: int, texts: Iterable[Path | None] = ()) -> bo
         raise WenziError(f"{path}: ARPA is text, so it has no bits to choose; leave them out or write a binary model")
     if bits != EXACT and not 2 <= bits <= 16:
         raise WenziError(f"values cannot be stored in {bits} bits; choose 2 to 16, or {EXACT} to keep them exact")
-    if path == STDIN or (path.exists() and not path.is_file()) or not path.parent.is_dir():
-        raise WenziError(f"{path}: cannot be written; name a plain file in a folder that exists")
-    if any(text and text.resolve() == path.resolve() for text in texts):
-        raise WenziError(f"{path}: is text that this reads, and would be lost; name another file")
+    check_target(path, texts)
     return arpa
 
 

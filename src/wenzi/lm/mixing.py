@@ -10,6 +10,7 @@ import numpy as np
 
 from wenzi.compiled import Array
 from wenzi.errors import WenziError
+from wenzi.learning.em import fit_weights
 from wenzi.lm.batch import score_tokens
 from wenzi.lm.ngrams import BackoffModel, log10
 from wenzi.lm.pack import pack
@@ -62,13 +63,3 @@ class Mixture:
         for part, numbers, share, weight in zip(self._parts, self._numbers, self._shares, weights, strict=True):
             mixed += weight * share[rows[:, -1]] * 10.0 ** score_rows(part, numbers[rows]).astype(float)
         return mixed
-
-
-def fit_weights(probabilities: Array) -> Array:
-    """Each weight becomes the share of the words that its part is expected to have produced."""
-    weights = np.full(len(probabilities), 1 / len(probabilities))
-    for _ in range(1000):
-        before, weights = weights, weights * (probabilities / (weights @ probabilities)).mean(axis=1)
-        if np.abs(weights - before).max() < 1e-6:
-            break
-    return weights

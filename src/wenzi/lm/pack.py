@@ -39,6 +39,25 @@ def pack(model: BackoffModel, bits: int = EXACT) -> Stored:
     return pack_listing(last_words_of(model), bits, io.BytesIO())
 
 
+def pack_table(scores: Array, size: int) -> Trie:
+    """A bigram model that reads the score of word w after v from scores[v * size + w], even as that changes.
+
+    Unigrams and back-offs take no bits, so they are all scores[0]. That is made zero, as <unk> never follows <unk>.
+    """
+    cells, widths = np.arange(size**2, dtype=np.uint32), ((size - 1).bit_length(), (size**2).bit_length())
+    records, scores[0] = _cells(size**2 * sum(widths)), 0
+    _write_records(records, (cells % np.uint32(size), cells, cells), (*widths, 0))
+    blocks, bounds = _pack_bounds(size * np.arange(size + 1, dtype=np.int32), 64 * len(records))
+    layout = np.array([(size, *[0] * 8), (size**2, 0, sum(widths), *widths, *[0] * 4)], LAYOUT)
+    return _frozen(Trie(layout, np.append(records, bounds), blocks.ravel(), scores.view()))
+
+
+def _frozen(trie: Trie) -> Trie:
+    for array in trie:  # as mapped arrays are, so that one compiled kernel serves both
+        array.flags.writeable = False
+    return trie
+
+
 def last_words_of(model: BackoffModel) -> Listing:
     """A listing whose rows hold only the word that a trie stores."""
 
@@ -104,10 +123,7 @@ class _Packer:
         self._sink.write(bytes(16))
 
     def trie(self, bits: Array) -> Trie:
-        trie = Trie(self._layout, bits, np.concatenate(self._blocks).ravel(), np.concatenate(self._codebook))
-        for array in trie:  # as mapped arrays are, so that one compiled kernel serves both
-            array.flags.writeable = False
-        return trie
+        return _frozen(Trie(self._layout, bits, np.concatenate(self._blocks).ravel(), np.concatenate(self._codebook)))
 
 
 def _backoffs(piece: Listed) -> Array:

@@ -3,9 +3,14 @@
 import numpy as np
 
 from wenzi.compiled import Array, kernel
+from wenzi.lm.query import state_size
 from wenzi.lm.sentence import follow
 from wenzi.lm.trie import IMPOSSIBLE, MISSING, Trie, backoff_of, first_continuation, logprob_of, word_of
 from wenzi.lm.vocabulary import BOS, EOS, UNK
+
+
+def unigram_logprobs(trie: Trie) -> Array:
+    return continuations(trie, np.full(state_size(trie), MISSING), np.arange(trie.layout[0]["size"]))[1]
 
 
 def next_probabilities(trie: Trie, state: Array) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 
 from wenzi.compiled import Array
 from wenzi.errors import WenziError
-from wenzi.limits import MAX_ORDER, SMOOTHERS
+from wenzi.limits import MAX_ORDER, SMOOTHERS, check_choice
 from wenzi.lm.corpus import Text, look_up_words, number_words, read_known, require_sentences, select
 from wenzi.lm.counts import Counts, Source, count
 from wenzi.lm.interpolate import Shares, interpolate
@@ -38,8 +38,7 @@ class Settings:
     def __post_init__(self) -> None:
         if not 1 <= self.order <= MAX_ORDER:
             raise WenziError(f"cannot train order {self.order}; choose 1 to {MAX_ORDER}")
-        if self.smoothing not in SMOOTHERS:
-            raise WenziError(f"no such smoothing: {self.smoothing!r}; choose from {', '.join(SMOOTHERS)}")
+        check_choice("smoothing", self.smoothing, SMOOTHERS)
         if self.words is not None and not all(word.encode().split() == [word.encode()] for word in self.words):
             raise WenziError("a word of the vocabulary is empty or holds white space; give each word by itself")
         if self.held_out is not None and self.smoothing not in ("linear", "modified-absolute"):

@@ -83,9 +83,14 @@ def split(text: Array, characters: bool) -> Words:
 
 
 @inline
+def home_of(table: Array, code: int) -> int:
+    return code * _SCRAMBLE >> 32 & len(table) - 1
+
+
+@inline
 def slot_of(table: Array, code: int) -> int:
     """The row of a table of (hash, number) that holds `code`, or else the free row where it belongs."""
-    slot = code * _SCRAMBLE >> 32 & len(table) - 1
+    slot = home_of(table, code)
     while table[slot, 1] != ABSENT and table[slot, 0] != code:
         slot = slot + 1 & len(table) - 1
     return slot
@@ -108,6 +113,16 @@ def index(listed: Array) -> Array:
         slot = slot_of(table, code)
         table[slot, 0], table[slot, 1] = code, number
         number, start = number + 1, stop + 1
+    return table
+
+
+@kernel
+def table_of(codes: Array) -> Array:
+    """The table from each of some different hashes to its place among them."""
+    table = _table_for(len(codes))
+    for number, code in enumerate(codes):
+        slot = slot_of(table, code)
+        table[slot, 0], table[slot, 1] = code, number
     return table
 
 

@@ -62,9 +62,10 @@ def best_paths(
             tail = tails[index]
             # A cheaper tail that spells the same text from the same hypothesis leaves this one nothing to find.
             mark = (tail.text * _MULTIPLIER + tail.position) * _MULTIPLIER + (tail.rank + 2 if tail.position else 1)
-            if mark in seen:
-                break
-            seen[mark] = True
+            if wanted.n > 1:
+                if mark in seen:
+                    break
+                seen[mark] = True
             if tail.position == 0:
                 while tail.rest != MISSING:
                     first, stop = lattice.keys[tail.position], lattice.keys[tails[tail.rest].position]

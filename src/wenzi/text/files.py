@@ -138,6 +138,14 @@ def _whole_lines(pieces: Iterable[bytes]) -> Iterator[bytes]:
         yield bytes(held)
 
 
+def check_target(path: Path, inputs: Iterable[Path | None] = ()) -> None:
+    """Call it before a long job, to learn early that its result cannot be written."""
+    if path == STDIN or (path.exists() and not path.is_file()) or not path.parent.is_dir():
+        raise WenziError(f"{path}: cannot be written; name a plain file in a folder that exists")
+    if any(each and each.resolve() == path.resolve() for each in inputs):
+        raise WenziError(f"{path}: is text that this reads, and would be lost; name another file")
+
+
 def write_blocks(path: Path, blocks: Iterable[bytes | memoryview]) -> None:
     """Write a file whole or not at all, compressed if its name asks for that."""
     from xopen import xopen

@@ -19,10 +19,11 @@ class Table(NamedTuple):
     rows: list[tuple[int, list[str]]]  # each with the number of its line
 
 
-def read_table(path: Path, legacy: Sequence[str] = ("gb18030", "big5")) -> Table:
+def read_table(path: Path, legacy: Sequence[str] = ("gb18030", "big5"), comments: bool = True) -> Table:
     """Blank lines and comments are passed over. A Rime row is its text, its code and its weight, in that order."""
     source = [line.strip(" \u3000") for line in read_lines(path, legacy)]
     uncommented = source.index("# no comment") + 1 if "# no comment" in source else len(source)  # as in Rime
+    uncommented *= comments
     lines = [
         (number, line)
         for number, line in enumerate(source, 1)

@@ -10,6 +10,7 @@ import typer
 
 from wenzi.errors import WenziError
 from wenzi.frontends.cli import dictionary, ibus, lm
+from wenzi.frontends.cli.analysis import cluster, collocations, segment, tag, trees
 from wenzi.frontends.cli.build import build
 from wenzi.frontends.cli.convert import convert
 from wenzi.frontends.cli.evaluate import evaluate
@@ -26,6 +27,12 @@ app.command()(fit)
 app.command("eval")(evaluate)
 app.command()(build)
 app.add_typer(lm.app, name="lm")
+app.add_typer(tag.app, name="tag")
+app.add_typer(segment.app, name="segment")
+app.add_typer(collocations.app, name="collocations")
+app.add_typer(cluster.app, name="cluster")
+app.add_typer(trees.sentences, name="sentences")
+app.add_typer(trees.tree, name="tree")
 
 
 def _print_version(asked: bool) -> None:

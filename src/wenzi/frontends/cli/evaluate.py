@@ -1,6 +1,7 @@
 """`wenzi eval`."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -22,27 +23,42 @@ def evaluate(
     script: Script = None,
     mine: Annotated[bool, typer.Option("--mine", help="Use your words and settings, as `convert` does.")] = False,
     model: ModelFolder = None,
+    against: Annotated[
+        Path | None,
+        typer.Option(metavar="PATH", help="For a paired test: another model, or another engine's text for each line."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Measure the character error rate (CER) on evaluation sets."""
     from wenzi import Engine
-    from wenzi.evaluate.rates import judge, summarise
-    from wenzi.evaluate.sets import read_set
+    from wenzi.evaluate.intervals import paired
+    from wenzi.evaluate.rates import Outcome, judge, summarise
+    from wenzi.evaluate.sets import read_answers, read_set
     from wenzi.user.store import user_folder
 
-    loaded, outcomes = [read_set(path, check_language(lang)) for path in sets], []
-    engine = Engine(lang, model, user_dir=user_folder() if mine else None, layout=layout, script=script)
-    for items in loaded:
-        ranked = engine.rank_many([(item.keys, item.context if context else "") for item in items], n)
-        texts = ([candidate.text for candidate in candidates] for candidates in ranked)
-        outcomes.append(list(map(judge, texts, (item.references for item in items))))
-    reports, mean = summarise(outcomes)
+    loaded = [read_set(path, check_language(lang)) for path in sets]
+    lines = [(item.keys, item.context if context else "") for items in loaded for item in items]
+
+    def convert(folder: Path | None) -> Iterator[list[str]]:
+        engine = Engine(lang, folder, user_dir=user_folder() if mine else None, layout=layout, script=script)
+        return ([candidate.text for candidate in candidates] for candidates in engine.rank_many(lines, n))
+
+    def judged(answers: Iterator[list[str]]) -> list[list[Outcome]]:
+        return [[judge(next(answers), item.references) for item in items] for items in loaded]
+
+    theirs = against and judged(convert(against) if against.is_dir() else read_answers(against, len(lines), lang))
+    reports, mean = summarise(ours := judged(convert(model)))
     rows = list(zip(map(str, sets), reports, strict=True))
-    if as_json:
-        listed = [{"set": name, **report._asdict()} for name, report in rows]
-        print(json.dumps({"n": n, "sets": listed, "mean": mean._asdict()}, ensure_ascii=False))
-    else:
+    result = {"n": n, "sets": [{"set": name, **report._asdict()} for name, report in rows], "mean": mean._asdict()}
+    if not as_json:
         _print_table([*rows, ("mean", mean)] if len(rows) > 1 else rows, n)
+    if theirs:
+        rate, p = paired(*zip(ours, theirs, strict=True))
+        cer, (gap, low, high) = summarise(theirs)[1].cer, (100 * figure for figure in rate)
+        result["against"] = {"cer": cer, "difference": gap, "interval": (low, high), "p": p}
+        verdict = f"{against} has a CER of {cer:.2f}. Difference: {gap:+.2f} ({low:+.2f} to {high:+.2f}), p = {p:.3g}"
+    if as_json or theirs:
+        print(json.dumps(result, ensure_ascii=False) if as_json else verdict)
 
 
 def _print_table(rows: "list[tuple[str, Report]]", n: int) -> None:

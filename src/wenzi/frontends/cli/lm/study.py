@@ -9,9 +9,10 @@ from typing import Annotated
 import typer
 
 from wenzi.errors import WenziError
+from wenzi.frontends.cli.estimating import Folds, report
 from wenzi.frontends.cli.lm.options import Characters, Encoding, Order, Texts, listed, text_of
 from wenzi.frontends.cli.options import AsJson
-from wenzi.limits import SMOOTHERS
+from wenzi.limits import ESTIMATES, SMOOTHERS
 
 
 def compare(
@@ -44,6 +45,30 @@ def compare(
             print(f"{name:<20}", *(f"{each:>12,.1f}" for each in row))
     if plot:
         compare.plot(found, plot)
+
+
+def estimate(
+    text: Texts = None,
+    method: Annotated[str, typer.Option(help=f"One of: {', '.join(ESTIMATES)}.")] = "rotation",
+    folds: Folds = 10,
+    order: Order = 3,
+    smoothing: Annotated[str, typer.Option(metavar="NAME", help="As for `train`.")] = "modified-kneser-ney",
+    characters: Characters = False,
+    encoding: Encoding = None,
+) -> None:
+    """Estimate a model's perplexity from one text, by training on some of it and testing on the rest."""
+    from wenzi.evaluate.estimates import outcomes
+    from wenzi.lm import train
+
+    def trial(known: list[str], unseen: list[str]) -> list[tuple[float, float]]:
+        model = train(known, order=order, smoothing=smoothing, characters=characters)
+        sizes = [len(model.vocabulary.cut(line.encode())) + 1 for line in unseen]
+        return list(zip((-model.score_many(unseen)).tolist(), sizes, strict=True))
+
+    if smoothing == "stupid":
+        raise WenziError("stupid back-off gives scores, which have no perplexity; choose another smoothing")
+    lines = list(filter(str.strip, text_of(text, encoding).each_line()))
+    report("perplexity", outcomes(lines, trial, method, folds), lambda mean: f"{10**mean:.1f}")
 
 
 def filter_lines(

@@ -1,0 +1,1 @@
+"""Corpus methods: tagging, segmenting, collocations, clustering and decision trees."""

@@ -1,0 +1,21 @@
+"""Which words are headwords, and which are function words."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+
+from wenzi.analysis.tagging.files import Sentence
+from wenzi.errors import WenziError
+
+# Of Universal Dependencies, and of the older universal set.
+FUNCTION_TAGS = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "PUNCT", "SCONJ", "SYM", "CONJ", "PRT", ".")
+
+
+def headwords(sentences: Iterable[Sentence], function_tags: Collection[str] = FUNCTION_TAGS) -> dict[str, bool]:
+    """For each word, commonest first, whether it is a headword at least as often as not."""
+    counts, as_function = Counter[str](), Counter[str]()
+    for sentence in sentences:
+        counts.update(word for word, _ in sentence)
+        as_function.update(word for word, tag in sentence if tag in function_tags)
+    if not any(map(str.isalpha, as_function)):
+        raise WenziError("no word has a function word's tag; name those tags, as in --function AT,IN,CC")
+    return {word: 2 * as_function[word] <= count for word, count in counts.most_common()}

@@ -1,0 +1,1 @@
+"""Ways to fit parameters, which know nothing of what the parameters mean."""

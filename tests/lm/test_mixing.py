@@ -3,9 +3,10 @@ import pytest
 from helpers import Table, random_sentences
 
 import wenzi
+from wenzi.learning.em import fit_weights
 from wenzi.lm import domain, formats
 from wenzi.lm.corpus import Text, read_known, read_open
-from wenzi.lm.mixing import Mixture, fit_weights
+from wenzi.lm.mixing import Mixture
 from wenzi.lm.training import Settings
 from wenzi.lm.unpack import unpack
 

@@ -8,7 +8,7 @@ from distributed import Client, LocalCluster
 from helpers import random_sentences, wenzi
 
 from wenzi import WenziError
-from wenzi.build.segment import Segmenter
+from wenzi.analysis.segmenting import Segmenter
 from wenzi.lm import formats
 from wenzi.lm.corpus import Text
 from wenzi.lm.scale import tasks, training
@@ -76,8 +76,8 @@ def test_a_cluster_gives_the_plain_model_though_a_worker_is_killed(tmp_path):
         done = wenzi("lm", "train", tmp_path / "text", "--scheduler", cluster.scheduler_address, "-o", tmp_path / "cli")
         assert (done.returncode, (tmp_path / "cli").read_bytes()) == (0, (tmp_path / "model.bin").read_bytes())
 
-        segmenter, weights = Segmenter({"天": 0, "地": 1, "天地": 2, "\n": 3}), np.ones(4)
-        cut = segmenter.cut("天地天\n" * 100_000, weights, partial(on_cluster, client))
+        segmenter = Segmenter.of_words(["天", "地", "天地", "\n"], np.ones(4))
+        cut = segmenter.number("天地天\n" * 100_000, partial(on_cluster, client))
         assert cut.tolist() == [2, 0, 3] * 100_000
 
 

@@ -15,7 +15,7 @@ _AT_ONCE, _MOST_PARTS = 1 << 22, 64
 class Pairs(NamedTuple):
     firsts: Array
     seconds: Array
-    counts: Array  # type: ignore[assignment]
+    counts: Array
     as_first: Array  # for each word, how many pairs it starts, those that are too rare to be listed included
     as_second: Array
 

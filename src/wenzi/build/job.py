@@ -36,7 +36,8 @@ class Job:
 
     def recall_words(self, choose: Callable[[], dict[str, Array]]) -> dict[str, Array]:
         sources = [(digest, self.recipe.weight_of(path)) for path, digest in self.digests.items()]
-        return self.checkpoints.recall((self.lang, sources, self.recipe.replace, self.recipe.vocabulary), choose)
+        settings = self.recipe.replace, self.recipe.vocabulary, self.recipe.optimise
+        return self.checkpoints.recall((self.lang, sources, *settings), choose)
 
     def require_text(self, found: bool, language: str) -> None:
         if not found:

@@ -15,6 +15,7 @@ _RANGES = {
     "megabytes": (1, 1_000_000),
     "order": (1, 6),
     "vocabulary": (1, 10_000_000),
+    "optimise": (0, 20),
     "bits": (2, 16),
     "prior": (0.01, 0.99),
     "caution": (0, 0.99),
@@ -26,6 +27,7 @@ class Recipe:
     megabytes: float = 45.0  # the most that the model's files may take
     order: int = 3
     vocabulary: int = 65_000  # how many words get n-grams of their own
+    optimise: int = 0  # rounds in which Chinese words are added to the lexicon and dropped from it
     bits: int = 6  # of each stored probability
     prior: float = 0.5  # the dictionaries' share of the unigram distribution
     caution: float = 0.4  # see `kneser_ney`

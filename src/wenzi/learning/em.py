@@ -25,7 +25,7 @@ def climb(
 
 
 def fit_weights(probabilities: Array, tolerance: float = 1e-11) -> Array:
-    """Of a mixture, from a row for each part. A weight becomes the share of events that its part is expected to give."""
+    """Of a mixture, from a row for each part. A weight becomes its part's expected share of the events."""
 
     def step(weights: Array) -> tuple[Array, float]:
         mixed = weights @ probabilities

@@ -1,8 +1,8 @@
 """Discriminative and robust adaptive learning (Su and Lee 1994).
 
 In each list, d is the best wrong score less the right one, and the loss is arctan(d / d0). While the right candidate is
-not ahead by a margin, the weights take a step of -ε U ∇loss. The rate ε falls with each round. U is diagonal: it divides
-each weight's step by the root of the sum of its squared gradients, so features of any scale learn alike.
+not ahead by a margin, the weights take a step of -ε U ∇loss. The rate ε falls with each round. U is diagonal: it
+divides each weight's step by the root of the sum of its squared gradients, so features of any scale learn alike.
 """
 
 from typing import NamedTuple

@@ -11,6 +11,7 @@ from wenzi.text.files import read_lines
 
 RIME = "rime"
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"')
+_QUOTED_FIELD = re.compile(r'^"|""|\t"[^\t"]*"(\t|$)')
 _RIME_COLUMNS = ["text", "code", "weight"]
 
 
@@ -42,9 +43,8 @@ def read_table(path: Path, legacy: Sequence[str] = ("gb18030", "big5"), comments
 
 def _fields(line: str, separator: str) -> list[str]:
     """Between tabs, Mozc and others leave a word's own quotes as they are."""
-    quoted = (line.startswith('"') or '""' in line if separator == "\t" else '"' in line) and len(
-        line
-    ) < csv.field_size_limit()
+    quoted = _QUOTED_FIELD.search(line) if separator == "\t" else '"' in line
+    quoted = quoted and len(line) < csv.field_size_limit()
     return [
         field.strip() for field in (next(csv.reader([line], delimiter=separator)) if quoted else line.split(separator))
     ]

@@ -131,7 +131,10 @@ def test_leaving_a_shortcut_and_undo_keep_the_text_right(page):
 
 def slow_down(tab):
     tab.add_init_script("""const send = WebSocket.prototype.send;
-        WebSocket.prototype.send = function (text) { window.socket = this; setTimeout(() => send.call(this, text), 300); };""")
+        WebSocket.prototype.send = function (text) {
+            window.socket = this;
+            setTimeout(() => send.call(this, text), 300);
+        };""")
 
 
 @pytest.fixture

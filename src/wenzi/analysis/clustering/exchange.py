@@ -1,6 +1,6 @@
 """The exchange algorithm: each word in turn moves to the class in which it makes the text likeliest.
 
-With f(n) = n log n, the log likelihood is the sum of f over a table of contexts and classes, less f of each class's total.
+With f(n) = n log n, the log likelihood is the sum of f over a table of contexts and classes, less f of each total.
 Words are numbered from the commonest, and those from `movable` on keep their classes.
 """
 
@@ -20,7 +20,7 @@ class Neighbours(NamedTuple):
 
     bounds: Array
     words: Array
-    counts: Array  # type: ignore[assignment]
+    counts: Array
 
 
 class Side(NamedTuple):

@@ -9,12 +9,12 @@ from wenzi.compiled import Array
 
 
 def merges(bigrams: Array, size: int) -> Iterator[tuple[int, int]]:
-    """From how often each class follows each. The second of a pair joins the first. Only the first `size` are merged."""
+    """From how often each class follows each. A pair's second joins its first. Only the first `size` are merged."""
     table, alive = bigrams.astype(float), np.arange(size)
-    losses = np.array([_losses(table, one, alive) for one in alive])
+    losses = np.array([_losses(table, one, alive) for one in range(size)])
     while len(alive) > 1:
         np.fill_diagonal(losses, np.inf)
-        first, second = sorted(np.unravel_index(np.argmin(losses), losses.shape))
+        first, second = sorted(divmod(int(np.argmin(losses)), len(alive)))
         kept, gone = int(alive[first]), int(alive[second])
         yield kept, gone
         alive, losses = np.delete(alive, second), np.delete(np.delete(losses, second, 0), second, 1)
@@ -25,7 +25,6 @@ def merges(bigrams: Array, size: int) -> Iterator[tuple[int, int]]:
         for view in (table, table.T):
             view[kept] += view[gone]
             view[gone] = 0
-        first = int(np.searchsorted(alive, kept))
         losses[first] = losses[:, first] = _losses(table, kept, alive)
 
 
@@ -42,8 +41,8 @@ def _add_context(losses: Array, counts: Array, sign: int) -> None:
 def _losses(table: Array, one: int, others: Array) -> Array:
     """Of merging one class with each of the others, in nats of likelihood."""
     own, out, back, theirs = table[one, one], table[one, others], table[others, one], table[others, others]
-    losses = _blur(own, out) + _blur(back, theirs) + _blur(own + out, back + theirs)  # their four cells become one
-    losses -= _blur(own, back) + _blur(out, theirs) + _blur(own, out) + _blur(back, theirs)  # and are counted below too
+    # Their four cells become one. The loop below joins them only in pairs, once by rows and once by columns.
+    losses: Array = _blur(own + out, back + theirs) - _blur(own, back) - _blur(out, theirs)
     for view in (table, table.T):
         present = np.flatnonzero(view[one])
         losses += _blur(view[one, present], view[np.ix_(others, present)]).sum(axis=1)

@@ -1,7 +1,7 @@
 """Finds the words of a text that a model lacks.
 
-The text is cut into known words. A row of those is a new word if it is far commoner than the model expects, if its parts
-hold together, and if what stands on each side of it varies.
+The text is cut into known words. A row of those is a new word if it is far commoner than the model expects, if its
+parts hold together, and if what stands on each side of it varies.
 """
 
 from collections.abc import Iterator

@@ -18,7 +18,7 @@ INSIDE = -1  # of a number or of Latin letters, which are never cut
 class Matcher(NamedTuple):
     table: Array  # from the hash of each ending of a word, read backwards, to its row
     bounds: Array  # of each row's entries, of which there are none unless it is a whole word
-    likeliest: Array  # for each entry that is first in its row: the least cost in the row, under the unigram model
+    likeliest: Array  # the unigram cost of each of the `KINDS`, and then the least in each row
     entries: Entries
     sources: Array  # the number that each entry had before they were sorted, or -1 for one of the `KINDS`
 
@@ -35,17 +35,19 @@ def matcher_of(listed: Entries, kinds: Sequence[tuple[int, float]], unigrams: Ar
     """Entries with the same text and word become one. `kinds` has a word and a cost for each of the `KINDS`."""
     endings, spelled = _endings(listed), np.flatnonzero((np.diff(listed.text_bounds) > 0) & (listed.costs < np.inf))
     codes, rows = np.unique(endings, return_inverse=True)
-    keys = rows[listed.text_bounds[spelled]] << 32 | listed.words[spelled]
+    rows, least = rows[listed.text_bounds[spelled]], np.full(len(codes), np.inf)
+    np.minimum.at(least, rows, listed.costs[spelled] - unigrams[listed.words[spelled]])
+    order = np.argsort(least, kind="stable")  # common words lie together, and so stay in the processor's cache
+    keys = np.argsort(order)[rows] << 32 | listed.words[spelled]
     keys, firsts, groups = np.unique(keys, return_index=True, return_inverse=True)
     costs = -np.log10(np.bincount(groups, 10.0 ** -listed.costs[spelled].astype(float)))
     words, costs = (np.append(*both) for both in zip(zip(*kinds, strict=True), (keys & 0xFFFFFFFF, costs), strict=True))
     numbers = np.arange(len(words) + 1, dtype=np.int32)
     entries = Entries(words.astype(np.int32), costs.astype(np.float32), numbers, numbers)
     bounds = KINDS + np.append(0, np.cumsum(np.bincount(keys >> 32, minlength=len(codes))))
-    starts, likeliest = np.append(range(KINDS), bounds[:-1][np.diff(bounds) > 0]), np.zeros(len(words), np.float32)
-    likeliest[starts] = np.minimum.reduceat(costs - unigrams[entries.words], starts)
+    likeliest = np.append(costs[:KINDS] - unigrams[entries.words[:KINDS]], least[order]).astype(np.float32)
     sources = np.append([-1] * KINDS, spelled[firsts])
-    return Matcher(table_of(codes), bounds.astype(np.int32), likeliest, entries, sources)
+    return Matcher(table_of(codes[order]), bounds.astype(np.int32), likeliest, entries, sources)
 
 
 @kernel
@@ -95,18 +97,13 @@ def _match(matcher: Matcher, points: Array, kinds: Array) -> tuple[Array, Array,
                 continue
             first, stop = (widen(matcher.bounds[row]), widen(matcher.bounds[row + 1])) if is_ending else (0, 0)
             if is_first and first == stop:
-                first, stop = widen(kinds[end - 1]), kinds[end - 1] + 1
+                first, stop, row = widen(kinds[end - 1]), kinds[end - 1] + 1, kinds[end - 1] - KINDS
             if first < stop:
                 if size == len(spans):
                     spans, ends = enlarged(spans, 2 * size), enlarged(ends, 2 * size)
                 span, ends[size], size = spans[size], end, size + 1
-                span.start, span.first, span.stop, span.cost, span.exact = (
-                    start,
-                    first,
-                    stop,
-                    matcher.likeliest[first],
-                    True,
-                )
+                span.start, span.first, span.stop, span.exact = start, first, stop, True
+                span.cost = matcher.likeliest[KINDS + row]
             is_first = False
     return spans, ends, size
 

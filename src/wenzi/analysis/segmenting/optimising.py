@@ -1,7 +1,7 @@
 """Joint optimisation of a lexicon and a segmentation: segment, count, add and drop words, and repeat.
 
-The measure is description length under a unigram model. Two neighbours are joined if that saves more in the text than it
-costs to list the new word, and a word is dropped if listing it costs more than it saves over its two best parts.
+The measure is description length under a unigram model. Two neighbours are joined if that saves more in the text than
+it costs to list the new word, and a word is dropped if listing it costs more than it saves over its two best parts.
 """
 
 import math
@@ -23,16 +23,10 @@ from wenzi.lm.vocabulary import EOS, RESERVED
 from wenzi.text.files import ANY_LEGACY
 from wenzi.text.tables import read_table
 
-LONGEST = 6
+_LONGEST = 6
+_LEAST_INFORMATION = 5.0  # bits, between two words that are joined
 _COUNT = re.compile(r"[0-9]{1,18}(\.[0-9]*)?").fullmatch
 _CHARACTER_COST = 8.0  # nats, for each character of a listed word and for its count
-
-
-class Growth(NamedTuple):
-    """Which pairs may be joined in one round."""
-
-    most: int = 5000
-    information: float = 5.0  # the least, in bits
 
 
 class Optimised(NamedTuple):
@@ -57,12 +51,12 @@ def optimise(text: TextLike, words: Mapping[str, float] | None = None, rounds: i
         if left:
             dropped = useless(listed, counts)
             weights = {word: count + 0.01 for word, count in zip(listed, counts, strict=True) if word not in dropped}
-            weights |= joined(listed, cut, Growth(most=len(clauses)))
+            weights |= joined(listed, cut, len(cut))
     found = sorted(zip(listed, counts.tolist(), strict=True), key=lambda item: -item[1])
     return Optimised({word: count for word, count in found if count}, segmenter, bits)
 
 
-def joined(words: Sequence[str], cut: Array, growth: Growth) -> dict[str, int]:
+def joined(words: Sequence[str], cut: Array, most: int) -> dict[str, int]:
     """The new words that save most, with their counts. No word is joined across an `UNKNOWN`."""
     skipped = len(RESERVED)
     tokens = np.where(cut == UNKNOWN, EOS, cut + skipped).astype(np.int32)
@@ -72,8 +66,8 @@ def joined(words: Sequence[str], cut: Array, growth: Growth) -> dict[str, int]:
     after = x_log_x(both) + x_log_x(first - both) + x_log_x(second - both) - x_log_x(total - both)
     length = lengths[pairs.firsts] + lengths[pairs.seconds]
     savings = after - x_log_x(first) - x_log_x(second) + x_log_x(total) - _CHARACTER_COST * (length + 1)
-    good = np.flatnonzero((savings > 0) & (length <= LONGEST) & (mutual_information(pairs) >= growth.information))
-    best = good[np.argsort(-savings[good], kind="stable")[: growth.most]]
+    good = np.flatnonzero((savings > 0) & (length <= _LONGEST) & (mutual_information(pairs) >= _LEAST_INFORMATION))
+    best = good[np.argsort(-savings[good], kind="stable")[:most]]
     rows = zip(pairs.firsts[best] - skipped, pairs.seconds[best] - skipped, both[best].tolist(), strict=True)
     return {words[first] + words[second]: count for first, second, count in rows}
 

@@ -71,16 +71,20 @@ def train(sentences: Sequence[Sentence], form: str = "hmm", rounds: int = ROUNDS
 
     if any(counts[1:].sum() == tagged.counts(len(tags), fold)[1:].sum() for fold in folds):
         return tagger
-    return _learn(tagger, tagged, list(zip(folds, in_threads(without, folds), strict=True)), rounds, margin)
+    tagger, learner = _learn(tagger, tagged, list(zip(folds, in_threads(without, folds), strict=True)), rounds, margin)
+    learner.discard(_LEAST_UPDATES)
+    return tagger
 
 
 def learn(tagger: Tagger, sentences: Sequence[Sentence], rounds: int = ROUNDS, margin: Margin = _USUAL) -> Tagger:
-    """A copy that has learned from its errors on further text. Its lexicon stays as it is."""
+    """A copy that has learned from its errors on further text. Its lexicon stays, and nothing is discarded."""
     tagged = Tagged.of(sentences, tagger.tags)
-    return _learn(tagger, tagged, [(slice(0, len(tagged.tags)), tagger.scoring(tagged.text))], rounds, margin)
+    return _learn(tagger, tagged, [(slice(0, len(tagged.tags)), tagger.scoring(tagged.text))], rounds, margin)[0]
 
 
-def _learn(tagger: Tagger, tagged: Tagged, folds: list[tuple[slice, Scoring]], rounds: int, margin: Margin) -> Tagger:
+def _learn(
+    tagger: Tagger, tagged: Tagged, folds: list[tuple[slice, Scoring]], rounds: int, margin: Margin
+) -> tuple[Tagger, MarginLearner]:
     size, places = len(tagger.tags), 1 << min(max(8 * len(tagged.tags), 1 << 18).bit_length(), 22)
     added = places + size if len(tagger.weights) == size**2 else 0
     tagger = replace(tagger, weights=np.pad(tagger.weights, (0, added)))
@@ -95,8 +99,7 @@ def _learn(tagger: Tagger, tagged: Tagged, folds: list[tuple[slice, Scoring]], r
             scoring, tokens, right = parts[place]
             rivals = best_path(tagger.trie, scoring, tokens, right, float(margin.margin))
             learner.learn(_contrasts(scoring, tokens, right, rivals), round_number)
-    learner.discard(_LEAST_UPDATES)
-    return tagger
+    return tagger, learner
 
 
 @kernel

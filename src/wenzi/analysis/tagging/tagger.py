@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -79,7 +80,7 @@ class Tagger:
         numbered = number(sentences)
         names = self._names[best_tags(self.trie, self.scoring(numbered), numbered.tokens)].tolist()
         gaps = np.flatnonzero(numbered.tokens == GAP).tolist()
-        return [names[start + 1 : stop] for start, stop in zip(gaps, gaps[1:], strict=False)]
+        return [names[start + 1 : stop] for start, stop in pairwise(gaps)]
 
     def rank(self, words: Sequence[str], n: int = 5) -> list[tuple[list[str], float]]:
         """The `n` best rows of tags, with their scores."""
@@ -113,7 +114,7 @@ def list_tags(tags: Iterable[str]) -> list[str]:
     listed = sorted(set(tags))
     if not 0 < len(listed) <= MAX_TAGS:
         raise WenziError(f"found {len(listed):,} different tags, and a tagger takes 1 to {MAX_TAGS:,}; check the text")
-    return [*(f"\0{name}" for name in RESERVED), *listed]
+    return [*RESERVED, *listed]
 
 
 def count_steps(tags: Array, size: int) -> Array:
@@ -126,7 +127,7 @@ def batches(tokens: Array, size: int) -> Iterator[slice]:
     """Runs of whole sentences, with the gaps around them."""
     gaps = np.flatnonzero(tokens == GAP)
     cuts = np.unique(gaps[[*np.searchsorted(gaps, range(0, len(tokens), size)), -1]]).tolist()
-    return (slice(start, stop + 1) for start, stop in zip(cuts, cuts[1:], strict=False))
+    return (slice(start, stop + 1) for start, stop in pairwise(cuts))
 
 
 def best_tags(trie: Trie, scoring: Scoring, tokens: Array) -> Array:

@@ -10,7 +10,7 @@ import numpy as np
 from wenzi.compiled import Array, inline, kernel
 from wenzi.lm.words import LF, SEED, hash_on
 
-# The first `LEVELS` are ever vaguer. Those from ENDING on are the last four letters to one, and whether it has a capital.
+# The first `LEVELS` are ever vaguer. The four from ENDING are its last letters, with whether it has a capital.
 WORD, LOWER, ENDING, SHAPE, ANY, LEVELS = 0, 1, 2, 6, 7, 8
 SUFFIX, PREFIX, TRAITS = 8, 12, 15  # of one letter and up
 GAP = 0  # the word that stands before, between and after sentences

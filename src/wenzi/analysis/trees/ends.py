@@ -51,7 +51,7 @@ class Splitter:
 
     @classmethod
     def train(cls, sentences: Sequence[str], select: bool = True) -> Self:
-        """Each part of the text is described by the usage in the others, so that the tree learns how far to trust that."""
+        """Each part of the text is described by the usage in the others, so the tree learns how far to trust that."""
         parts = [_labelled(sentences[part]) for part in slices(len(sentences), len(sentences) // _FOLDS + 1)]
         counted = [_usage(*part) for part in parts]
         usage, ends = sum(counted, Counter[str]()), [end for _, _, ends in parts for end in ends]

@@ -29,9 +29,8 @@ class Measure(NamedTuple):
             raise WenziError(f"the table lacks the column {self.feature!r}, which the tree asks about")
         if self.value is not None:
             return np.asarray(np.asarray(table[self.feature], object) == self.value, np.float32)
-        return np.clip(np.nan_to_num(np.asarray(table[self.feature], float), nan=_LOWEST), _LOWEST, -_LOWEST).astype(
-            "f4"
-        )
+        numbers = np.nan_to_num(np.asarray(table[self.feature], float), nan=_LOWEST)
+        return np.asarray(np.clip(numbers, _LOWEST, -_LOWEST), np.float32)
 
 
 class Node(NamedTuple):

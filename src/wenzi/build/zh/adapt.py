@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wenzi.build.segment import UNKNOWN, Segmenter
+from wenzi.analysis.segmenting.segmenter import UNKNOWN, Segmenter
 from wenzi.build.words import mark_sentences
 from wenzi.build.zh.words import SYMBOLS
 from wenzi.lm import domain
@@ -13,9 +13,8 @@ _MOST_WEIGHT = 0.5  # people also type what their documents are not about
 
 def adapt_to(general: BackoffModel, text: str) -> BackoffModel:
     """Cleaned text is cut into the model's own words, so a term that it lacks is learned as a sequence of those."""
-    numbers = general.vocabulary.numbers
-    units = {word: number for word, number in numbers.items() if not word.startswith("<")}
-    segmenter = Segmenter(units | {symbol: numbers[word] for symbol, word in SYMBOLS.items()})
-    cut = segmenter.cut(text, 10 ** general.logprobs[0].astype(np.float64))
-    tokens = mark_sentences(np.where(cut == UNKNOWN, numbers["<character>"], cut))
+    symbols = {word: symbol for symbol, word in SYMBOLS.items()}
+    texts = [symbols.get(word, "" if word.startswith("<") else word) for word in general.vocabulary.words]
+    cut = Segmenter.of_words(texts, 10 ** general.logprobs[0].astype(np.float64)).number(text)
+    tokens = mark_sentences(np.where(cut == UNKNOWN, general.vocabulary.find("<character>"), cut))
     return domain.adapt(general, *general.vocabulary.used_by(tokens), _MOST_WEIGHT).model

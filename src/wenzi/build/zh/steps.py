@@ -22,9 +22,7 @@ def words_for(job: Job) -> dict[str, Array]:
     known = references.load()
     listed = read_word_lists(job.word_lists, known.syllables)
     texts = clean(job, known.standard)
-    return job.recall_words(
-        lambda: choose_words(assemble(known, listed), texts, job.recipe.vocabulary, job.track, job.spread)
-    )
+    return job.recall_words(lambda: choose_words(assemble(known, listed), texts, job.recipe, job.track, job.spread))
 
 
 def clean(job: Job, standard: set[str]) -> dict[float, str]:

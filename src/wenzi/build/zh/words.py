@@ -5,13 +5,15 @@ its share of that class, so a word that the corpus lacks can still be typed.
 """
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
+from wenzi.analysis.segmenting.optimising import joined, useless
+from wenzi.analysis.segmenting.segmenter import UNKNOWN, Segmenter
 from wenzi.build.dictionary import Dictionary
 from wenzi.build.progress import Track
-from wenzi.build.segment import UNKNOWN, Segmenter
+from wenzi.build.recipe import Recipe
 from wenzi.build.words import mark_sentences, word_arrays
 from wenzi.compiled import Array
 from wenzi.lexicon.table import Entry
@@ -20,15 +22,24 @@ from wenzi.parallel import Spread
 from wenzi.text.clauses import BREAK, STAND_INS
 
 SYMBOLS = {**STAND_INS, "\n": BREAK}  # what cleaned text holds besides words
+_MOST_ADDED = 5000  # words, in one round of optimisation
 _SYMBOL_PRIOR = (0.005, 0.005, 0.1)
 
 
 def choose_words(
-    dictionary: Dictionary, texts: Mapping[float, str], size: int, track: Track, spread: Spread
+    dictionary: Dictionary, texts: Mapping[float, str], recipe: Recipe, track: Track, spread: Spread
 ) -> dict[str, Array]:
     """From cleaned texts, by weight: the vocabulary, its prior, each text's tokens, and the arrays of the lexicon."""
-    cuts, frequencies = _segment(dictionary, texts, track, spread)
-    ranked = np.argsort(-frequencies, kind="stable")[:size]
+    frequencies = np.zeros(len(dictionary.words))
+    for number in range(recipe.optimise + 2):  # first by the prior, and then by it and the last cut's frequencies
+        tracked = track(list(texts.values()), "Segmenting again" if number else "Segmenting")
+        cuts = _segment(dictionary, frequencies, tracked, spread)
+        counts = np.array([np.bincount(cut[cut != UNKNOWN], minlength=len(frequencies) + len(SYMBOLS)) for cut in cuts])
+        frequencies = np.average(counts[:, : -len(SYMBOLS)], axis=0, weights=list(texts))
+        frequencies /= frequencies.sum() or 1
+        if 0 < number <= recipe.optimise:
+            dictionary, frequencies = _revised(dictionary, frequencies, np.concatenate(cuts))
+    ranked = np.argsort(-frequencies, kind="stable")[: recipe.vocabulary]
     chosen = np.zeros(len(dictionary.words), bool)
     chosen[ranked] = frequencies[ranked] > 0
     pronunciations = [dictionary.pronounce(word) for word in track(dictionary.words, "Reading words")]
@@ -57,19 +68,24 @@ def choose_words(
     return word_arrays(vocabulary, prior, dict(zip(texts, map(mark_sentences, renumbered), strict=True)), entries())
 
 
-def _segment(
-    dictionary: Dictionary, texts: Mapping[float, str], track: Track, spread: Spread
-) -> tuple[list[Array], Array]:
-    """Cut by the prior, and then again by the prior and the first cut's frequencies together."""
-    size = len(dictionary.words)
-    units = np.append(np.flatnonzero(dictionary.units), size + np.arange(len(SYMBOLS))).astype(np.int32)
-    spellings = [*dictionary.words, *SYMBOLS]
-    segmenter = Segmenter({spellings[unit]: unit for unit in units.tolist()})
-    frequencies = np.zeros(size)
-    for description in ("Segmenting", "Segmenting again"):
-        weights = np.append(dictionary.prior + frequencies, _SYMBOL_PRIOR)
-        cuts = [segmenter.cut(text, weights, spread) for text in track(list(texts.values()), description)]
-        counts = [np.bincount(cut[cut != UNKNOWN], minlength=size)[:size] for cut in cuts]
-        frequencies = np.average(counts, axis=0, weights=list(texts))
-        frequencies /= frequencies.sum() or 1
-    return cuts, frequencies
+def _segment(dictionary: Dictionary, frequencies: Array, texts: Iterable[str], spread: Spread) -> list[Array]:
+    weights = np.append((dictionary.prior + frequencies) * dictionary.units, _SYMBOL_PRIOR)
+    segmenter = Segmenter.of_words([*dictionary.words, *SYMBOLS], weights)
+    return [segmenter.number(text, spread) for text in texts]
+
+
+def _revised(dictionary: Dictionary, frequencies: Array, cut: Array) -> tuple[Dictionary, Array]:
+    """Pairs that belong together become units. Units that save nothing cease to be, and can still be typed."""
+    words, cut = dictionary.words, np.where(cut < len(dictionary.words), cut, UNKNOWN)
+    counts = np.bincount(cut[cut != UNKNOWN], minlength=len(words))
+    added, dropped = joined(words, cut, _MOST_ADDED), useless(words, counts)
+    new = sorted(added.keys() - words)
+    shares = np.array([added.get(word, 0) for word in words + new]) / counts.sum()
+    kept = dictionary.units & ((counts == 0) | [word not in dropped for word in words])
+    larger = dictionary._replace(
+        words=words + new,
+        prior=np.pad(dictionary.prior, (0, len(new)), constant_values=dictionary.prior.min()),
+        units=np.pad(kept, (0, len(new))) | (shares > 0),
+        classes=dictionary.classes + ["<phrase>"] * len(new),
+    )
+    return larger, np.pad(frequencies, (0, len(new))) + shares

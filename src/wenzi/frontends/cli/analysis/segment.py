@@ -50,7 +50,7 @@ def optimise(
     from wenzi.text.files import write_blocks
 
     check_training(output, None, text or [])
-    counts, _, bits = segmenting.optimise(text_of(text, None), words and segmenting.read_counts(words), rounds)
+    counts, _, bits = segmenting.optimise(text_of(text, None), segmenting.read_counts(words) if words else {}, rounds)
     write_blocks(output, (f"{word}\t{count}\n".encode() for word, count in counts.items()))
     print(
         f"wenzi: {len(counts):,} words; bits a character by round:", *(f"{each:.3f}" for each in bits), file=sys.stderr

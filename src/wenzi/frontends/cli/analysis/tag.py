@@ -64,7 +64,7 @@ def induce(
     from wenzi.analysis import tagging
 
     check_training(output, None, [*(text or []), *(seed or []), dictionary])
-    tags, tagged = dictionary and tagging.read_dictionary(dictionary), _read(seed or [], column)
+    tags, tagged = tagging.read_dictionary(dictionary) if dictionary else {}, _read(seed or [], column)
     sentences = [list(map(sys.intern, words)) for line in text_of(text, None).each_line() if (words := line.split())]
     with needing("analysis"):
         tagger, logprobs = tagging.induce(sentences, tags, tagged, method, rounds, portions, form)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wenzi.compiled import Array, enlarged, inline, kernel, prefetch, routine, widen
-from wenzi.lm.words import ABSENT, SEED, hash_on, home_of, slot_of, table_of
+from wenzi.lm.words import ABSENT, SEED, SPACE, hash_on, home_of, slot_of, table_of
 from wenzi.search.lattice import SPAN, Entries, Lattice
 
 # What a character ends, if it ends no word. These are the first entries.
@@ -115,3 +115,13 @@ def _expect(table: Array, points: Array, end: int) -> None:
     for start in range(end - 1, max(end - 4, -1), -1):
         code = hash_on(code, points[start])
         prefetch(table, 2 * home_of(table, code))
+
+
+@kernel
+def with_spaces(points: Array, ends: Array) -> Array:
+    """A space after each word."""
+    spaced, word = np.full(len(points) + len(ends), SPACE, np.int32), 0
+    for place, point in enumerate(points):
+        word += place == ends[word]
+        spaced[place + word] = point
+    return spaced

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import pairwise
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -31,7 +30,7 @@ from wenzi.text.script import Script
 
 UNKNOWN = -1
 _BEAM, _WIDTH = Beam(3, 2.5), 2.0
-_BATCH = 1 << 14  # characters in one lattice
+_BATCH = 1 << 13  # characters in one lattice
 _SPELLING = 4.0  # the cost of an unknown character, given <unk>
 _LETTER = "A-Za-zÀ-ÖØ-öø-ɏＡ-Ｚａ-ｚ"
 _UNCUT = re.compile(
@@ -94,7 +93,7 @@ class Segmenter:
 
     def number(self, text: str, spread: Spread = in_threads) -> Array:
         """The entries of a text, in which digits and Latin letters are like any other character."""
-        return np.concatenate([np.empty(0, np.int32), *spread(self._numbered, _batches(text, 16 * _BATCH))])
+        return np.concatenate([np.empty(0, np.int32), *spread(self._numbered, _batches(text, 32 * _BATCH))])
 
     def _numbered(self, text: str) -> Array:
         parts = map(points_of, _batches(text))
@@ -108,8 +107,8 @@ class Segmenter:
             kinds[found.end() - 1] = NUMERAL if found[1] else LETTERS
         kinds[:-1][(kinds[1:] == _ATTACHED) & (points[:-1] > ord(" "))] = INSIDE
         kinds[kinds == _ATTACHED] = MARK
-        ends = self._search(points, kinds).ends.tolist()
-        return " ".join([text[start:stop] for start, stop in pairwise([0, *ends])])
+        spaced = matching.with_spaces(points, self._search(points, kinds).ends)
+        return spaced.tobytes().decode("utf-32-le", "surrogatepass")
 
     def _search(self, points: Array, kinds: Array) -> Cut:
         if self._simplifies:

@@ -131,11 +131,10 @@ def batches(tokens: Array, size: int) -> Iterator[slice]:
 
 
 def best_tags(trie: Trie, scoring: Scoring, tokens: Array) -> Array:
-    def decode(part: slice) -> Array:
-        return best_path(trie, scoring, tokens[part])[1:]
-
-    parts = batches(tokens, _BATCH)
-    return np.concatenate([[EOS], *(in_threads if len(tokens) > _BATCH else map)(decode, parts)], dtype=np.int32)
+    if len(tokens) <= _BATCH:
+        return best_path(trie, scoring, tokens)
+    paths = in_threads(lambda part: best_path(trie, scoring, tokens[part])[1:], batches(tokens, _BATCH))
+    return np.concatenate([[EOS], *paths], dtype=np.int32)
 
 
 def best_path(trie: Trie, scoring: Scoring, tokens: Array, right: Array = NO_TAGS, margin: float = 0.0) -> Array:

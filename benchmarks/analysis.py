@@ -1,6 +1,6 @@
 """The corpus methods, beside NLTK and jieba. Prints Markdown. NLTK must find Brown, Sinica and the universal tag map.
 
-python benchmarks/analysis.py tagging inducing sentences segmenting --segmented SPACED.txt
+python benchmarks/analysis.py tagging genres inducing sentences segmenting --segmented SPACED.txt
 """
 
 import argparse
@@ -61,9 +61,13 @@ def both_taggers(train, test):
     return accuracy(ours[0], test), f"{100 * right:.2f}", f"{ours[1]:.1f}", f"{training:.1f}", *microseconds
 
 
-def compare_tagging(_):
+def start_tagging():
     tagging.train(list(brown.tagged_sents()[:100])).tag(["compiled"])
     table("Training text", "right, %", "NLTK", "training, s", "NLTK", "µs a word", "a sentence a call", "NLTK")
+
+
+def compare_tagging(_):
+    start_tagging()
     for tagset in ("universal", None):
         train, test = held_out(list(brown.tagged_sents(tagset=tagset)))
         row(f"all, {tagset or 'full'} tags", *both_taggers(train, test))
@@ -71,6 +75,10 @@ def compare_tagging(_):
             "counts alone: HMM, Garside",
             *(accuracy(tagging.train(train, form, 0), test) for form in ("hmm", "garside")),
         )
+
+
+def compare_genres(_):
+    start_tagging()
     for genre in brown.categories():
         sentences = list(brown.tagged_sents(categories=genre, tagset="universal"))
         if len(train := first(sentences, 25_000)) + 200 < len(sentences):
@@ -158,7 +166,7 @@ def compare_segmenting(options):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("parts", nargs="+", choices=["tagging", "inducing", "sentences", "segmenting"])
+    parser.add_argument("parts", nargs="+", choices=["tagging", "genres", "inducing", "sentences", "segmenting"])
     parser.add_argument("--segmented", type=Path, action="append", default=[])
     chosen = parser.parse_args()
     for part in chosen.parts:

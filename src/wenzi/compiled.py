@@ -1,4 +1,4 @@
-"""How hot loops are compiled: three decorators over Numba, which share their options and their cache."""
+"""How hot loops are compiled: decorators over Numba, which share their options and their cache."""
 
 import sys
 from collections.abc import Callable
@@ -35,10 +35,15 @@ def routine(function: Function) -> Function:
     return cast(Function, register_jitable(error_model="numpy", no_cfunc_wrapper=True)(function))
 
 
-def inline(function: Function) -> Function:
+def inline(function: Function, **options: Any) -> Function:
     """Compile a function into its callers. It may not allocate, which spares it all reference counting."""
-    options = {"error_model": "numpy", "no_cfunc_wrapper": True, "forceinline": True, "_nrt": False}
+    options |= {"error_model": "numpy", "no_cfunc_wrapper": True, "forceinline": True, "_nrt": False}
     return cast(Function, register_jitable(**options)(function))
+
+
+def unordered(function: Function) -> Function:
+    """`inline`, for sums that may be added up in any order, and so several terms at a time."""
+    return inline(function, fastmath={"reassoc", "contract", "nsz"})
 
 
 @inline

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from wenzi.lm.predict import continuations, unigram_logprobs
 from wenzi.lm.sentence import follow
 from wenzi.lm.stored import Stored
 from wenzi.lm.trie import MISSING
+from wenzi.lm.vectors.model import TOPIC
 from wenzi.lm.vocabulary import EOS, UNK
 from wenzi.text.clauses import STAND_INS, cut_clauses
 
@@ -21,6 +23,13 @@ _SPARE = 50  # predictions, as some are listed twice and some are not offered
 _UNOFFERED = re.compile("[<、「」（）・死杀殺奸虐]|自[残伤傷尽焚]|轻生|跳楼|割腕|上吊|暴力|暴行|首吊").search
 
 
+class Before(NamedTuple):
+    """A row for each line."""
+
+    histories: Array  # those that its context allows
+    topics: Array  # its last words
+
+
 class Histories:
     """Makes the rows from which a search begins. A word of the model is its text, and perhaps a slash and a reading."""
 
@@ -28,19 +37,19 @@ class Histories:
         self._model, self._lang, self._size = model, lang, max(model.order - 1, 1)
         # With no context, the input follows a break, a number or Latin letters: anything but a word of the language.
         openings = [EOS, *map(model.vocabulary.find, STAND_INS.values())]
-        self._unknown = np.array([[self._padded([word]) for word in openings]], np.int64)
+        self._unknown = np.array([[[MISSING] * (self._size - 1) + [word] for word in openings]], np.int64)
 
-    def before(self, contexts: Sequence[str]) -> Array:
-        """For each context, the histories that it allows."""
-        histories = self._unknown.repeat(len(contexts), axis=0)
+    def before(self, contexts: Sequence[str]) -> Before:
+        histories, topics = self._unknown.repeat(len(contexts), axis=0), np.full((len(contexts), TOPIC), EOS)
         for line, context in enumerate(contexts):
             if context:
-                histories[line] = self._padded(self._last_words(context))
-        return histories
+                topics[line] = self._last_words(context, TOPIC)
+                histories[line] = topics[line, -self._size :]
+        return Before(histories, topics)
 
     def next_words(self, context: str, n: int) -> list[str]:
         state, words = np.full(self._size, MISSING), self._model.vocabulary.words
-        follow(self._model.trie, state, np.array(self._last_words(context)))
+        follow(self._model.trie, state, np.array(self._last_words(context, self._size)))
         listed, logprobs = continuations(self._model.trie, state, self._commonest[: n + _SPARE])
         best = np.argpartition(-logprobs, min(n + _SPARE, len(listed) - 1))[: n + _SPARE]
         texts = (words[word].partition("/")[0] for word in listed[best[np.argsort(-logprobs[best])]].tolist())
@@ -56,16 +65,12 @@ class Histories:
     def _commonest(self) -> Array:
         return np.argsort(-unigram_logprobs(self._model.trie), kind="stable")
 
-    def _last_words(self, context: str) -> list[int]:
-        """The end of the last clause, cut from the right into the longest words that the model knows."""
-        clause = cut_clauses(context[-WINDOW:].rstrip(" "), self._lang).rpartition("\n")[2]
-        numbers, words = self._numbers, list[int]()
-        while clause and len(words) < self._size:
-            endings = (clause[-size:] for size in range(_LONGEST_WORD, 1, -1))
-            word = next((ending for ending in endings if ending in numbers), clause[-1])
-            words.insert(0, numbers.get(STAND_INS.get(word, word), UNK))
-            clause = clause.removesuffix(word)
-        return [EOS, *words]
-
-    def _padded(self, words: list[int]) -> list[int]:
-        return ([MISSING] * self._size + words)[-self._size :]
+    def _last_words(self, context: str, count: int) -> list[int]:
+        """Cut from the right into the longest words that the model knows, with </s> for breaks and before the start."""
+        text, numbers, words = cut_clauses(context[-WINDOW:].rstrip(" "), self._lang), self._numbers, list[int]()
+        while text and len(words) < count:
+            endings = (text[-size:] for size in range(_LONGEST_WORD, 1, -1))
+            word = next((ending for ending in endings if ending in numbers), text[-1])
+            words.append(EOS if word == "\n" else numbers.get(STAND_INS.get(word, word), UNK))
+            text = text.removesuffix(word)
+        return [EOS] * (count - len(words)) + words[::-1]

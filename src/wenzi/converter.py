@@ -10,9 +10,8 @@ from wenzi.channels.kana.channel import KanaChannel
 from wenzi.channels.pinyin import PinyinChannel
 from wenzi.channels.pinyin.layouts import Layout
 from wenzi.channels.typing.channel import Keys, TypingChannel
-from wenzi.compiled import Array
-from wenzi.context import WINDOW, Histories
-from wenzi.decoder import Batch
+from wenzi.context import WINDOW, Before, Histories
+from wenzi.decoder import Batch, Models
 from wenzi.lexicon.dictionary import Dictionary
 from wenzi.search.viterbi import Beam
 from wenzi.settings import Settings
@@ -26,7 +25,7 @@ class Converter:
 
     def __init__(self, lang: str, folder: Path | None, settings: Settings, beam: Beam) -> None:
         self.lang, self.settings, self.beam = lang, settings, beam
-        self.model, lexicon = bundle.open_model(folder, lang)
+        self.model, lexicon, self._vectors = bundle.open_model(folder, lang)
         self.dictionary = self.stock = stock = Dictionary(lexicon, self.model)
         self.channel: TypingChannel
         if lang == "ja":
@@ -38,13 +37,16 @@ class Converter:
         self.name = self.channel.name + script  # under which picks are kept
         self._histories = Histories(self.model, lang)
 
-    def batch(self, lines: Sequence[Keys], histories: Array) -> Batch:
+    def models(self, dictionary: Dictionary) -> Models:
+        return Models(self.model.trie, dictionary.words, self._vectors)
+
+    def batch(self, lines: Sequence[Keys], before: Before) -> Batch:
         """The shorter a line, the likelier it stops in the middle of a clause."""
         sounds = (len(line.symbols) / self.channel.keys_per_sound for line in lines)
         open_costs = [min(_OPEN_COST + _OPEN_SOUND_COST * count, _MOST_OPEN_COST) for count in sounds]
-        return Batch(*self.channel.arcs(lines), histories, np.array(open_costs))
+        return Batch(*self.channel.arcs(lines), *before, np.array(open_costs))
 
-    def histories(self, contexts: Sequence[str]) -> Array:
+    def histories(self, contexts: Sequence[str]) -> Before:
         return self._histories.before([context and self.script.read(context[-WINDOW:]) for context in contexts])
 
     def predict(self, context: str, n: int) -> list[str]:

@@ -9,8 +9,10 @@ from wenzi.compiled import Array, enlarged, kernel, widen
 from wenzi.lexicon.match import Walks, add_spans, new_walks, walk_on, width_at
 from wenzi.lexicon.words import Words
 from wenzi.lm.trie import Trie
+from wenzi.lm.vectors.model import Vectors
 from wenzi.search.astar import Step, Wanted, best_paths
 from wenzi.search.lattice import SPAN, Lattice
+from wenzi.search.reorder import CONTENDERS, costs_of, take_cheapest
 from wenzi.search.viterbi import Beam, Trellis, begin, extend, new_trellis
 
 
@@ -18,6 +20,7 @@ class Batch(NamedTuple):
     arcs: Array  # each line's are sorted by their end, and some end at every position
     bounds: Array  # of each line's arcs
     histories: Array  # for each line
+    topics: Array  # for each line, the words before it
     open_costs: Array  # for each line, of stopping before the last position, whose arcs close the clause
 
 
@@ -50,15 +53,23 @@ def cut(paths: list[tuple[int, float, int]], steps: list[Step]) -> Iterator[tupl
         start = stop
 
 
+class Models(NamedTuple):
+    trie: Trie
+    words: Words
+    vectors: Vectors
+
+
 @kernel
 def decode(
-    trie: Trie, words: Words, batch: Batch, search: Search, spans: Array, known: int, wanted: Wanted
+    models: Models, batch: Batch, search: Search, spans: Array, known: int, wanted: Wanted
 ) -> tuple[list[tuple[int, float, int]], list[Step], Array]:
     """Each line's best paths, as (line, cost, the number of steps up to its last); all their steps; and the spans.
 
     If `search` and `spans` are those of a line that had the same first `known` arcs, the work on those is kept.
     """
-    paths, steps, trellis = [(0, 0.0, 0)][:0], [(0, 0, 0, 0)][:0], search.trellis
+    (trie, words, vectors), trellis = models, search.trellis
+    paths, steps = [(0, 0.0, 0)][:0], [(0, 0, 0, 0)][:0]
+    wanted = Wanted(wanted.n, wanted.margin, CONTENDERS if len(vectors.words) else 0)
     for line in range(len(batch.histories)):
         arcs, stop = batch.arcs[batch.bounds[line] : batch.bounds[line + 1]], known
         if known == 0:
@@ -77,8 +88,12 @@ def decode(
             extend(trie, lattice, trellis, position)
         lattice = Lattice(words.entries, spans, search.bounds, search.keys)
         end = widen(arcs[-1].end)
-        for cost, size in best_paths(
-            trie, lattice, trellis, ((end, 0.0), (end - 1, batch.open_costs[line])), wanted, steps
-        ):
-            paths.append((line, cost, size))
+        ends, listed = ((end, 0.0), (end - 1, batch.open_costs[line])), [(0, 0, 0, 0)][:0]
+        found = best_paths(trie, lattice, trellis, ends, wanted, listed)
+        costs = costs_of(vectors, lattice, batch.topics[line], found, listed)
+        for _ in range(min(wanted.n, len(found))):
+            number, cost = take_cheapest(costs)
+            for step in range(found[number - 1][1] if number else 0, found[number][1]):
+                steps.append(listed[step])
+            paths.append((line, cost, len(steps)))
     return paths, steps, spans

@@ -63,7 +63,7 @@ def _accounts(converter: Converter, line: Line, n: int, beam: Beam) -> list[Acco
     dictionary, trie, keys = converter.dictionary, converter.model.trie, converter.channel.read(check_keys(line[0]))
     batch, accounts = converter.batch([keys], converter.histories([line[1]])), dict[str, Account]()
     search = new_search(trie, int(batch.arcs["end"].max()) + 1, beam)
-    paths, steps, spans = decode(trie, dictionary.words, batch, search, no_spans(), 0, Wanted(n))
+    paths, steps, spans = decode(converter.models(dictionary), batch, search, no_spans(), 0, Wanted(n))
     for _, cost, path in cut(paths, steps):
         typing = learning = 0.0
         for _, _, entry, span in path:

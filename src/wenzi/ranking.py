@@ -57,7 +57,7 @@ def _search(
     if literal:
         batch.arcs["cost"][~batch.arcs["exact"] & (batch.arcs["detour"] + batch.arcs["slack"] > _NEEDED)] = math.inf
     search = new_search(trie, int(batch.arcs["end"].max()) + 1, beam)
-    paths, steps, _ = decode(trie, dictionary.words, batch, search, no_spans(), 0, Wanted(n))
+    paths, steps, _ = decode(converter.models(dictionary), batch, search, no_spans(), 0, Wanted(n))
     found: list[list[Ranked]] = [[] for _ in lines]
     for line, cost, path in cut(paths, steps):
         pieces = pieces_of(dictionary, keys[line].typed, path)

@@ -7,9 +7,8 @@ from pathlib import Path
 from wenzi import bundle
 from wenzi.build.job import Job
 from wenzi.build.progress import step
-from wenzi.build.train import fit, smooth
+from wenzi.build.train import fit, smooth, vectors_for
 from wenzi.build.words import lexicon_of, sources_of
-from wenzi.compiled import Array
 from wenzi.errors import WenziError
 from wenzi.lm.counts import count
 from wenzi.lm.pruning import likelihoods_of
@@ -21,11 +20,14 @@ from wenzi.lm.vocabulary import Vocabulary
 def build(job: Job) -> Stored:
     """Make a model. The same inputs give the same bytes."""
     words = import_module(f"wenzi.build.{job.lang}.steps").words_for(job)
+    sources, lexicon = sources_of(words), lexicon_of(words)
+    with step(job.track, "Training vectors"):
+        vectors = vectors_for(sources, words["prior"], lexicon, job.recipe)
     with step(job.track, "Counting"):
-        counts = count(Vocabulary(words["vocabulary"]), sources_of(words), job.recipe.order)
+        counts = count(Vocabulary(words["vocabulary"]), sources, job.recipe.order)
     with step(job.track, "Smoothing, pruning"):
-        model = fit(smooth(counts, words["prior"], job.recipe), counts.frequencies, lexicon_of(words), job.recipe)
-    return _finish(job, model, lexicon_of(words))
+        model = fit(smooth(counts, words["prior"], job.recipe), counts.frequencies, lexicon, job.recipe, vectors.nbytes)
+    return _finish(job, bundle.Bundle(model, lexicon, vectors))
 
 
 def adapt(job: Job, base: Path) -> Stored:
@@ -42,12 +44,12 @@ def adapt(job: Job, base: Path) -> Stored:
     with step(job.track, "Adapting"):
         mixed = adapt_to(general, "".join(texts.values()))
     with step(job.track, "Pruning"):
-        model = fit(mixed, likelihoods_of(mixed), lexicon, job.recipe)
-    return _finish(job, model, lexicon)
+        model = fit(mixed, likelihoods_of(mixed), lexicon, job.recipe, loaded.vectors.nbytes)
+    return _finish(job, bundle.Bundle(model, lexicon, loaded.vectors))
 
 
-def _finish(job: Job, model: Stored, lexicon: dict[str, Array]) -> Stored:
-    for path in bundle.save(job.checkpoints.folder, job.lang, model, lexicon):
+def _finish(job: Job, model: bundle.Bundle) -> Stored:
+    for path in bundle.save(job.checkpoints.folder, job.lang, model):
         path.replace(job.folder / path.name)
     shutil.rmtree(job.checkpoints.folder)
-    return model
+    return model.language_model

@@ -16,6 +16,8 @@ _RANGES = {
     "order": (1, 6),
     "vocabulary": (1, 10_000_000),
     "optimise": (0, 20),
+    "dimensions": (0, 512),
+    "passes": (0.1, 100),
     "bits": (2, 16),
     "prior": (0.01, 0.99),
     "caution": (0, 0.99),
@@ -28,6 +30,8 @@ class Recipe:
     order: int = 3
     vocabulary: int = 65_000  # how many words get n-grams of their own
     optimise: int = 0  # rounds in which Chinese words are added to the lexicon and dropped from it
+    dimensions: int = 64  # of the word vectors
+    passes: float = 3.0  # over the text, to train those
     bits: int = 6  # of each stored probability
     prior: float = 0.5  # the dictionaries' share of the unigram distribution
     caution: float = 0.4  # see `kneser_ney`

@@ -6,14 +6,18 @@ from wenzi.build.recipe import Recipe
 from wenzi.compiled import Array
 from wenzi.errors import WenziError
 from wenzi.lexicon.table import Lexicon
-from wenzi.lm.counts import Counts
+from wenzi.lm.counts import Counts, Source
 from wenzi.lm.interpolate import interpolate, with_prior
 from wenzi.lm.ngrams import BackoffModel
 from wenzi.lm.pack import pack
 from wenzi.lm.pruning import importance, prune, threshold_for
 from wenzi.lm.smoothing.kneser_ney import kneser_ney
 from wenzi.lm.stored import Stored
+from wenzi.lm.vectors.model import WORD, Vectors
+from wenzi.lm.vectors.training import frequencies_of, rescaled, train_vectors
 
+_LEAST_TOKENS = 3_000_000
+_SHARE, _INFORMATION, _WORD_COST = 0.4, 0.48, 0.05  # the vectors' share, and the weight of what they tell
 _OVERHEAD = 50_000  # bytes left for manifests and a model card
 _LEAST_STAKE = 0.1  # a word with no homophone still competes with other splits of its letters
 
@@ -22,9 +26,24 @@ def smooth(counts: Counts, prior: Array, recipe: Recipe) -> BackoffModel:
     return interpolate(counts, with_prior(kneser_ney(counts, recipe.caution), prior, recipe.prior))
 
 
-def fit(model: BackoffModel, frequencies: list[Array], lexicon: dict[str, Array], recipe: Recipe) -> Stored:
-    """The largest part of a model that fits beside the lexicon, near enough."""
-    budget = int(recipe.megabytes * 1e6) - _OVERHEAD - sum(array.nbytes for array in lexicon.values())
+def vectors_for(sources: list[Source], prior: Array, lexicon: dict[str, Array], recipe: Recipe) -> Vectors:
+    """With their weight and the unigram probabilities built in. A small text, or little room, gives none."""
+    room = _room(lexicon, recipe) // 3 // len(prior) - WORD.itemsize
+    dimensions = min(recipe.dimensions, room // 2 // 8 * 8)
+    if dimensions < 8 or sum(len(tokens) for tokens, _ in sources) < _LEAST_TOKENS:
+        return Vectors.none()
+    unigrams = 0.6 * frequencies_of(sources, len(prior)) + 0.4 * prior / prior.sum()
+    vectors = train_vectors(sources, len(prior), dimensions, recipe.passes)
+    return rescaled(vectors, _INFORMATION, _SHARE * np.log10(unigrams) - _WORD_COST, _SHARE)
+
+
+def _room(lexicon: dict[str, Array], recipe: Recipe) -> int:
+    return int(recipe.megabytes * 1e6) - _OVERHEAD - sum(array.nbytes for array in lexicon.values())
+
+
+def fit(model: BackoffModel, frequencies: list[Array], lexicon: dict[str, Array], recipe: Recipe, taken: int) -> Stored:
+    """The largest part of a model that fits beside the lexicon and some more bytes, near enough."""
+    budget = _room(lexicon, recipe) - taken
     scores = importance(model, frequencies, _ambiguity(model, Lexicon.of(lexicon)))
     size = min(sum(model.sizes), budget // 2)  # too many: an n-gram takes more than two bytes
     while True:

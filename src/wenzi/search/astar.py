@@ -18,6 +18,7 @@ from wenzi.search.lattice import Lattice, seek_entry
 from wenzi.search.viterbi import Trellis
 
 MAX_TAILS = 1_000_000  # no further path is begun once the search holds this many
+CLOSE = 1.5
 _MULTIPLIER = 0x2545F4914F6CDD1D
 _UNICODE = 0x110000
 
@@ -28,10 +29,11 @@ Path = tuple[float, int]  # its cost, and the number of steps listed up to its l
 
 
 class Wanted(NamedTuple):
-    """At most `n` paths, none more than `margin` costlier than the best."""
+    """At most `n` paths, none more than `margin` costlier than the best; or up to `close` if they are within CLOSE."""
 
     n: int
     margin: float = np.inf
+    close: int = 0
 
 
 class _Tail(NamedTuple):
@@ -55,14 +57,17 @@ def best_paths(
             heapq.heappush(queue, (trellis.hypotheses[end, rank].cost + cost, len(tails)))
             tails.append(_Tail(end, rank, cost, 0, MISSING, MISSING, MISSING))
     paths = [(0.0, 0)][:0]
-    seen, limit = {0: True}, queue[0][0] + wanted.margin if queue else 0.0
-    while queue and queue[0][0] <= limit and len(paths) < wanted.n and len(tails) < MAX_TAILS:
+    seen, best_cost, most = {0: True}, queue[0][0] if queue else 0.0, max(wanted.n, wanted.close)
+    limit = best_cost + max(wanted.margin if wanted.n > 1 else 0.0, CLOSE if wanted.close else 0.0)
+    while queue and queue[0][0] <= limit and len(tails) < MAX_TAILS:
+        if len(paths) >= (most if queue[0][0] <= best_cost + CLOSE else wanted.n):
+            break
         cost, index = heapq.heappop(queue)
         while True:
             tail = tails[index]
             # A cheaper tail that spells the same text from the same hypothesis leaves this one nothing to find.
             mark = (tail.text * _MULTIPLIER + tail.position) * _MULTIPLIER + (tail.rank + 2 if tail.position else 1)
-            if wanted.n > 1:
+            if most > 1:
                 if mark in seen:
                     break
                 seen[mark] = True
@@ -74,7 +79,7 @@ def best_paths(
                     tail = tails[tail.rest]
                 paths.append((cost, len(steps)))
                 break
-            if wanted.n > 1:
+            if most > 1:
                 _queue_turnings(trie, lattice, trellis, tails, queue, limit, index)
             best = trellis.hypotheses[tail.position, tail.rank]
             start = lattice.spans[best.span].start

@@ -38,7 +38,7 @@ class Window:
             batch = converter.batch([converter.channel.read(keys)], self._histories)
             arcs, known = batch.arcs, _shared(self._arcs, batch.arcs)
             paths, steps, self._spans = decode(
-                converter.model.trie, self.dictionary.words, batch, self._search, self._spans, known, _SENTENCES
+                converter.models(self.dictionary), batch, self._search, self._spans, known, _SENTENCES
             )
             self._keys, self._arcs, self._words = keys, arcs, []
             self._sentences = [pieces_of(self.dictionary, keys, path) for _, _, path in cut(paths, steps)]

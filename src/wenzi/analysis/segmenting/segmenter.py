@@ -55,7 +55,7 @@ class Segmenter:
         if model is not None and not Path(model).is_dir():
             return cls.of_model(load_stored(Path(model)))
         lang = bundle.language_of(Path(model)) if model else check_language(lang)
-        stored, lexicon = bundle.open_model(Path(model) if model else None, lang)
+        stored, lexicon, _ = bundle.open_model(Path(model) if model else None, lang)
         bigrams = stored.trie._replace(
             layout=stored.trie.layout[:2]
         )  # longer n-grams double the time, and cut no better

@@ -13,7 +13,7 @@ FORMAT = arrayfile.Format("test", 1)
 def save(folder, seed=0):
     folder.mkdir(exist_ok=True)
     model = packed(smoothed(counted(2, random_sentences(seed, 5, 3)))).stored
-    bundle.save(folder, "zh", model, tabulate([Entry(("a",), 3, 0.5, "𠀀啊")]))
+    bundle.save(folder, "zh", bundle.Bundle(model, tabulate([Entry(("a",), 3, 0.5, "𠀀啊")])))
     return folder
 
 
@@ -56,7 +56,7 @@ def test_a_later_format_asks_for_an_upgrade(tmp_path):
         ("manifest.json", b"[1]", "damaged, or not Wenzi's"),
         ("manifest.json", b"\xff\xfe\xfd", "damaged, or not Wenzi's"),
         ("manifest.json", b'{"name": "app"}', "damaged, or not Wenzi's"),
-        ("manifest.json", b'{"wenzi": 2}', "later Wenzi"),
+        ("manifest.json", b'{"wenzi": 3}', "later Wenzi"),
         ("manifest.json", b'{"wenzi": 1, "lang": "ja"}', "a model for ja"),
     ],
 )

@@ -42,7 +42,7 @@ def texts(engine, keys, n=5, context=""):
         ("woqunar", "我去哪儿"),
         ("huar4", "画儿"),
         ("ta shuo 'nihao' ba!", "他说 '你好' 吧!"),
-        ("xieya", "血压"),
+        ("gaoxieya", "高血压"),
         ("shantianfang", "单田芳"),
         ("yinhang", "银行"),
         ("xingren", "行人"),
@@ -112,7 +112,10 @@ def test_traditional_forms_stay_off_the_first_page(engine):
     assert {"說", "看著"}.isdisjoint(text for keys in ("shuo", "kanzhu") for text in texts(engine, keys))
 
 
-def test_context_stops_at_punctuation(engine):
+def test_an_earlier_clause_sets_the_topic(engine):
+    contexts = ["医生说病人需要马上住院治疗，", "这家公司的股票今天在市场上大涨，"]
+    medical, other = (engine.convert("shoushu", context=context)[0] for context in contexts)
+    assert medical.text == other.text == "手术" and medical.score > other.score + 0.3
     assert engine.convert("shu", context="一棵，") == engine.convert("shu", context="一本。")
 
 
@@ -181,3 +184,7 @@ def test_limits(engine):
 @pytest.mark.parametrize("lang", ["zh", "ja"])
 def test_the_bundled_model_is_within_its_size(lang):
     assert sum(path.stat().st_size for path in (bundle.BUNDLED / lang).iterdir()) <= 45_000_000
+
+
+def test_the_runners_up_of_a_sure_word_are_not_scraps(engine):
+    assert {"北京大雪", "背景大学"} <= {each.text for each in engine.convert("beijingdaxue")}

@@ -13,6 +13,7 @@ from wenzi.channels.typing.channel import Keys, TypingChannel
 from wenzi.context import WINDOW, Before, Histories
 from wenzi.decoder import Batch, Models
 from wenzi.lexicon.dictionary import Dictionary
+from wenzi.search.astar import Wanted
 from wenzi.search.viterbi import Beam
 from wenzi.settings import Settings
 from wenzi.text.script import Script
@@ -39,6 +40,10 @@ class Converter:
 
     def models(self, dictionary: Dictionary) -> Models:
         return Models(self.model.trie, dictionary.words, self._vectors)
+
+    def wanted(self, n: int, margin: float = np.inf, close: int = 8, closeness: float = 1.5) -> Wanted:
+        """Any vectors judge the `close` best paths, if those are within `closeness` of the best."""
+        return Wanted(n, margin, close, closeness) if len(self._vectors.words) else Wanted(n, margin)
 
     def batch(self, lines: Sequence[Keys], before: Before) -> Batch:
         """The shorter a line, the likelier it stops in the middle of a clause."""

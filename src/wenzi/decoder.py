@@ -12,8 +12,11 @@ from wenzi.lm.trie import Trie
 from wenzi.lm.vectors.model import Vectors
 from wenzi.search.astar import Step, Wanted, best_paths
 from wenzi.search.lattice import SPAN, Lattice
-from wenzi.search.reorder import CONTENDERS, costs_of, take_cheapest
+from wenzi.search.reorder import costs_of, take_cheapest
 from wenzi.search.viterbi import Beam, Trellis, begin, extend, new_trellis
+
+
+Found = tuple[int, float, float, int]  # a path's line, its cost, the typing's part of that, and where its steps stop
 
 
 class Batch(NamedTuple):
@@ -45,11 +48,11 @@ def no_spans() -> Array:
     return np.empty(256, SPAN)
 
 
-def cut(paths: list[tuple[int, float, int]], steps: list[Step]) -> Iterator[tuple[int, float, list[Step]]]:
-    """The line, cost and steps of each path that `decode` gave."""
+def cut(paths: list[Found], steps: list[Step]) -> Iterator[tuple[int, float, float, list[Step]]]:
+    """Each path that `decode` gave, with its own steps."""
     start = 0
-    for line, cost, stop in paths:
-        yield line, cost, steps[start:stop]
+    for line, cost, typing, stop in paths:
+        yield line, cost, typing, steps[start:stop]
         start = stop
 
 
@@ -62,14 +65,13 @@ class Models(NamedTuple):
 @kernel
 def decode(
     models: Models, batch: Batch, search: Search, spans: Array, known: int, wanted: Wanted
-) -> tuple[list[tuple[int, float, int]], list[Step], Array]:
-    """Each line's best paths, as (line, cost, the number of steps up to its last); all their steps; and the spans.
+) -> tuple[list[Found], list[Step], Array]:
+    """Each line's best paths, all their steps, and the spans.
 
     If `search` and `spans` are those of a line that had the same first `known` arcs, the work on those is kept.
     """
     (trie, words, vectors), trellis = models, search.trellis
-    paths, steps = [(0, 0.0, 0)][:0], [(0, 0, 0, 0)][:0]
-    wanted = Wanted(wanted.n, wanted.margin, CONTENDERS if len(vectors.words) else 0)
+    paths, steps = [(0, 0.0, 0.0, 0)][:0], [(0, 0, 0, 0)][:0]
     for line in range(len(batch.histories)):
         arcs, stop = batch.arcs[batch.bounds[line] : batch.bounds[line + 1]], known
         if known == 0:
@@ -90,10 +92,11 @@ def decode(
         end = widen(arcs[-1].end)
         ends, listed = ((end, 0.0), (end - 1, batch.open_costs[line])), [(0, 0, 0, 0)][:0]
         found = best_paths(trie, lattice, trellis, ends, wanted, listed)
-        costs = costs_of(vectors, lattice, batch.topics[line], found, listed)
+        costs = costs_of(vectors, lattice, batch.topics[line], found, listed, wanted)
         for _ in range(min(wanted.n, len(found))):
-            number, cost = take_cheapest(costs)
+            (number, cost), typing = take_cheapest(costs), 0.0
             for step in range(found[number - 1][1] if number else 0, found[number][1]):
                 steps.append(listed[step])
-            paths.append((line, cost, len(steps)))
+                typing += spans[listed[step][3]].cost
+            paths.append((line, cost, typing, len(steps)))
     return paths, steps, spans

@@ -1,18 +1,20 @@
 """The public face of conversion."""
 
 import operator
-from collections.abc import Iterable, Iterator, Sequence
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wenzi.converter import Converter
-from wenzi.errors import WenziError
-from wenzi.limits import MAX_CANDIDATES, check_language
+from wenzi.errors import WenziError, needing
+from wenzi.limits import MAX_CANDIDATES, NEURAL_MODELS, check_language
 from wenzi.parallel import in_threads
 from wenzi.ranking import Ranked, rank
 from wenzi.search.viterbi import Beam
+from wenzi.session.hints import Adviser
 from wenzi.settings import read_settings
 from wenzi.user.guest import Guest
 from wenzi.user.memory import Memory
@@ -66,6 +68,15 @@ class Engine:
         model, user_dir = (None if folder is None else Path(folder).expanduser() for folder in (model, user_dir))
         self._converter = Converter(lang, model, read_settings(user_dir, settings), beam)
         self.settings, self._memory = self._converter.settings, Memory(self._converter, user_dir)
+        self._rescore = self._load_rescorer()
+        self._adviser = self._rescore and Adviser(self._rescore)
+
+    def _load_rescorer(self) -> Callable[[tuple[str, str], int], list[Ranked]] | None:
+        if not (self.settings.neural and (name := self.settings.neural_model or NEURAL_MODELS.get(self.lang))):
+            return None
+        with needing("neural"):
+            from wenzi.rescore.neural.rescorer import Rescorer
+        return Rescorer(self._converter, os.path.expanduser(name)).rank  # noqa: PTH111
 
     def session(self, guest: bool = False) -> "Session":
         """For typing a key at a time, in one thread. A guest's picks count in its session alone, and are not stored."""
@@ -73,7 +84,7 @@ class Engine:
         from wenzi.session.zh.session import ChineseSession
 
         memory = Guest(self._converter, self._memory) if guest else self._memory
-        return (JapaneseSession if self.lang == "ja" else ChineseSession)(self._converter, memory)
+        return (JapaneseSession if self.lang == "ja" else ChineseSession)(self._converter, memory, self._adviser)
 
     def convert(self, keys: str, n: int = 5, context: str = "") -> list[Candidate]:
         """From one to `n` different conversions of `keys`, best first. `context` is the text before them."""
@@ -94,18 +105,20 @@ class Engine:
         """What `convert` gives for each line, in order, found on all cores as the lines are read."""
         if isinstance(lines, str):
             raise TypeError("expected a list of lines, not one string")
-        for batch in in_threads(lambda batch: self._candidates(batch, n), _batches(lines)):
+        spread = map if self._rescore else in_threads  # a network uses all cores by itself
+        for batch in spread(lambda batch: self._candidates(batch, n), _batches(lines)):
             yield from batch
 
     def _candidates(self, lines: Sequence[tuple[str, str]], n: int) -> list[list[Candidate]]:
         self._memory.refresh()
-        found = rank(self._converter, lines, _checked(n))
+        n, rescore = _checked(n), self._rescore
+        found = [rescore(line, n) for line in lines] if rescore else rank(self._converter, lines, n)
         return [self._listed(keys, ranked)[:n] for (keys, _), ranked in zip(lines, found, strict=True)]
 
     def _listed(self, keys: str, ranked: list[Ranked]) -> list[Candidate]:
         """The last pick for the keys goes first. Texts that another script writes alike are one."""
         pin, listed = self._memory.pinned(keys), dict[str, Candidate]()
-        for cost, _, pieces in ranked:
+        for cost, _, pieces, _ in ranked:
             texts = self._converter.script.write([piece.text for piece in pieces])
             segments = tuple(map(Segment, texts, [piece.keys for piece in pieces]))
             if pin and not listed and pin.text != "".join(texts):

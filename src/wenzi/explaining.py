@@ -7,7 +7,6 @@ from wenzi.decoder import cut, decode, new_search, no_spans
 from wenzi.lexicon.match import claim_of
 from wenzi.limits import check_keys
 from wenzi.ranking import Line, pieces_of
-from wenzi.search.astar import Wanted
 from wenzi.search.viterbi import Beam
 from wenzi.user.store import Pin
 
@@ -63,11 +62,10 @@ def _accounts(converter: Converter, line: Line, n: int, beam: Beam) -> list[Acco
     dictionary, trie, keys = converter.dictionary, converter.model.trie, converter.channel.read(check_keys(line[0]))
     batch, accounts = converter.batch([keys], converter.histories([line[1]])), dict[str, Account]()
     search = new_search(trie, int(batch.arcs["end"].max()) + 1, beam)
-    paths, steps, spans = decode(converter.models(dictionary), batch, search, no_spans(), 0, Wanted(n))
-    for _, cost, path in cut(paths, steps):
-        typing = learning = 0.0
+    paths, steps, spans = decode(converter.models(dictionary), batch, search, no_spans(), 0, converter.wanted(n))
+    for _, cost, typed, path in cut(paths, steps):
+        typing, learning = -typed, 0.0
         for _, _, entry, span in path:
-            typing -= float(spans[span]["cost"])
             if dictionary.is_added(entry):
                 claim = float(claim_of(dictionary.words, entry, spans[span]["exact"])) * (len(path) == 1)
                 typing, learning = typing - claim, learning + claim + dictionary.gain(entry)

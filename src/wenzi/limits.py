@@ -20,6 +20,8 @@ MAX_CLUSTERS = 1024
 MAX_WINDOW = 50
 MAX_TRAININGS = 2000  # in one estimate
 ESTIMATES = ("rotation", "holdout", "leave-one-out", "resubstitution")
+NEURAL_MODELS = {"zh": "google-bert/bert-base-chinese"}
+TRAINERS = ("maxent-l2", "maxent-l1", "perceptron", "boosting", "blasso", "margin")
 CLUSTERINGS = ("brown", "predictive", "conditional", "k-means")
 SMOOTHERS = (
     "maximum-likelihood",

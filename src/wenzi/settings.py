@@ -28,6 +28,8 @@ class Settings:
     extras: bool = True  # emoji, dates and numbers
     prediction: bool = True
     private: bool = False
+    neural: bool = False
+    neural_model: str = ""  # a name on Hugging Face or a folder, in place of the language's usual one
     keys: Mapping[str, Any] = field(default_factory=dict)  # changes to the key map
     typing: Mapping[str, Any] = field(default_factory=dict)  # styles, in place of the usual ones
 

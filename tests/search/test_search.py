@@ -5,10 +5,11 @@ import numpy as np
 import pytest
 from helpers import Table, bigram_model, counted, packed, pruned, random_sentences
 
-from wenzi.decoder import Batch, cut, decode, new_search, no_spans
+from wenzi.decoder import Batch, Models, cut, decode, new_search, no_spans
 from wenzi.lexicon.dictionary import Dictionary, NewWord
 from wenzi.lexicon.match import ARC
 from wenzi.lexicon.table import Entry, Lexicon, tabulate
+from wenzi.lm.vectors.model import Vectors
 from wenzi.lm.vocabulary import EOS, UNK
 from wenzi.search.astar import Wanted
 from wenzi.search.viterbi import Beam
@@ -28,11 +29,12 @@ class Problem:
     def search(self, n, beam=EXHAUSTIVE, margin=math.inf, search=None, known=0):
         sound = self.lexicon.alphabet.index
         arcs = np.array([(a, b, b, sound(s), 0, True, cost, 0, 0, 0) for a, b, s, cost in self.arcs], ARC)
-        batch = Batch(arcs, np.array([0, len(arcs)]), np.array([[[EOS]]]), np.array([math.inf]))
+        batch = Batch(arcs, np.array([0, len(arcs)]), np.array([[[EOS]]]), np.array([[EOS]]), np.array([math.inf]))
         spans, search = self.spans if search else no_spans(), search or new_search(self.trie, 10, beam)
-        paths, steps, spans = decode(self.trie, self.dictionary.words, batch, search, spans, known, Wanted(n, margin))
+        models = Models(self.trie, self.dictionary.words, Vectors.none())
+        paths, steps, spans = decode(models, batch, search, spans, known, Wanted(n, margin))
         self.spans = spans if beam is None else self.spans
-        return [("".join(self.dictionary.text(step[2]) for step in path), cost) for _, cost, path in cut(paths, steps)]
+        return [("".join(self.dictionary.text(step[2]) for step in path), cost) for _, cost, _, path in cut(paths, steps)]
 
     def brute_force(self):
         """The cost of the cheapest path that spells each text."""

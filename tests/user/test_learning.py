@@ -112,7 +112,7 @@ def test_learning_needs_no_second_compilation(user_dir):
     session = wenzi.Engine(user_dir=user_dir).session()
     choose(session, "nage", "哪个")
     press(session, "nage")
-    assert len({str(signature[1]) for signature in decode.signatures}) == 1
+    assert len({str(signature[0]) for signature in decode.signatures}) == 1
 
 
 def test_a_later_format_is_left_alone(user_dir):

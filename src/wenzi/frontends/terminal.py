@@ -56,6 +56,7 @@ class Terminal:
             Layout(HSplit(rows)), key_bindings=keys, erase_when_done=True, output=output
         )
         application.ttimeoutlen = application.timeoutlen = 0.05  # how long Esc waits to be the start of another key
+        self._session.on_hint = application.invalidate
         application.run()
         return self.text + self._session.reset().commit
 
@@ -94,4 +95,5 @@ class Terminal:
                 ("ansibrightblack", f" {label} "),
                 ("reverse" * (number == view.highlight and bool(view.preedit)), candidate.text),
             ]
+        bar += [("ansibrightblack", "  Tab "), ("bold", hint)] if (hint := self._session.hint()) else []
         return [*bar, ("ansibrightblack", " ◂" * (view.page > 0) + " ▸" * view.has_more if view.candidates else _HELP)]

@@ -1,8 +1,13 @@
 """Lists of rival candidates, as discriminative trainers see them."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
 
 from wenzi.compiled import Array, inline
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 
 class Lists(NamedTuple):
@@ -14,6 +19,33 @@ class Lists(NamedTuple):
     feature_bounds: Array  # candidate c has the features feature_bounds[c]:feature_bounds[c + 1]
     features: Array  # one may be listed twice
     values: Array
+
+    @classmethod
+    def of(cls, sizes: Array, errors: Array, bases: Array, matrix: "csr_array") -> "Lists":
+        """From each list's size, and a row of features for each candidate."""
+        parts = (matrix.indptr, np.int64), (matrix.indices, np.int32), (matrix.data, np.float32)
+        return cls(np.append(0, np.cumsum(sizes)), errors.astype(float), bases, *(a.astype(kind) for a, kind in parts))
+
+    def matrix(self, width: int) -> "csr_array":
+        from scipy.sparse import csr_array
+
+        return csr_array((self.values.astype(float), self.features, self.feature_bounds), (len(self.errors), width))
+
+    def spread(self, values: Array) -> Array:
+        """For each candidate, the value of its list."""
+        return np.repeat(values, np.diff(self.bounds))
+
+    @property
+    def is_right(self) -> Array:
+        return np.asarray(self.errors == self.spread(np.minimum.reduceat(self.errors, self.bounds[:-1])))
+
+    def best(self, scores: Array) -> Array:
+        """The first candidate of each list that has its highest score."""
+        is_best = scores == self.spread(np.maximum.reduceat(scores, self.bounds[:-1]))
+        return np.minimum.reduceat(np.where(is_best, np.arange(len(scores)), len(scores)), self.bounds[:-1])
+
+    def errors_with(self, weights: Array) -> float:
+        return float(self.errors[self.best(self.bases + self.matrix(len(weights)) @ weights)].sum())
 
 
 @inline

@@ -18,7 +18,6 @@ from wenzi.search.lattice import Lattice, seek_entry
 from wenzi.search.viterbi import Trellis
 
 MAX_TAILS = 1_000_000  # no further path is begun once the search holds this many
-CLOSE = 1.5
 _MULTIPLIER = 0x2545F4914F6CDD1D
 _UNICODE = 0x110000
 
@@ -29,11 +28,12 @@ Path = tuple[float, int]  # its cost, and the number of steps listed up to its l
 
 
 class Wanted(NamedTuple):
-    """At most `n` paths, none more than `margin` costlier than the best; or up to `close` if they are within CLOSE."""
+    """At most `n` paths, none more than `margin` costlier than the best; or up to `close`, if within `closeness`."""
 
     n: int
     margin: float = np.inf
     close: int = 0
+    closeness: float = 0.0
 
 
 class _Tail(NamedTuple):
@@ -58,9 +58,9 @@ def best_paths(
             tails.append(_Tail(end, rank, cost, 0, MISSING, MISSING, MISSING))
     paths = [(0.0, 0)][:0]
     seen, best_cost, most = {0: True}, queue[0][0] if queue else 0.0, max(wanted.n, wanted.close)
-    limit = best_cost + max(wanted.margin if wanted.n > 1 else 0.0, CLOSE if wanted.close else 0.0)
+    limit = best_cost + max(wanted.margin if wanted.n > 1 else 0.0, wanted.closeness)
     while queue and queue[0][0] <= limit and len(tails) < MAX_TAILS:
-        if len(paths) >= (most if queue[0][0] <= best_cost + CLOSE else wanted.n):
+        if len(paths) >= (most if queue[0][0] <= best_cost + wanted.closeness else wanted.n):
             break
         cost, index = heapq.heappop(queue)
         while True:

@@ -4,14 +4,14 @@ import numpy as np
 
 from wenzi.compiled import Array, inline, routine
 from wenzi.lm.vectors.model import Vectors, score_words
-from wenzi.search.astar import CLOSE, Path, Step
+from wenzi.search.astar import Path, Step, Wanted
 from wenzi.search.lattice import Lattice
-
-CONTENDERS = 8
 
 
 @routine
-def costs_of(vectors: Vectors, lattice: Lattice, topic: Array, paths: list[Path], steps: list[Step]) -> Array:
+def costs_of(
+    vectors: Vectors, lattice: Lattice, topic: Array, paths: list[Path], steps: list[Step], wanted: Wanted
+) -> Array:
     """The vectors take their share from the n-grams. Other paths stay in their order, behind those that contend.
 
     So a longer list only adds to a shorter one.
@@ -21,15 +21,14 @@ def costs_of(vectors: Vectors, lattice: Lattice, topic: Array, paths: list[Path]
     for place, word in enumerate(topic):
         tokens[place] = word
     for number, (cost, stop) in enumerate(paths):
-        if len(vectors.words) and number < CONTENDERS and cost <= paths[0][0] + CLOSE:
+        if number < wanted.close and cost <= paths[0][0] + wanted.closeness:
             language = cost
             for place in range(start, stop):
                 _, _, entry, span = steps[place]
                 tokens[len(topic) + place - start] = lattice.entries.words[entry]
                 language -= lattice.spans[span].cost + lattice.entries.costs[entry]
-            change = -vectors.share[0] * language - score_words(
-                vectors, tokens[: len(topic) + stop - start], len(topic), scratch
-            )
+            words = tokens[: len(topic) + stop - start]
+            change = -vectors.share[0] * language - score_words(vectors, words, len(topic), scratch)
             costs[number], contenders, shift = cost + change, contenders + 1, shift + change
             worst = max(worst, costs[number])
         else:

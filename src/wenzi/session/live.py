@@ -10,10 +10,9 @@ from wenzi.converter import Converter
 from wenzi.decoder import cut, decode, new_search, no_spans
 from wenzi.lexicon.match import ARC
 from wenzi.ranking import Piece, pieces_of
-from wenzi.search.astar import Wanted
 
 WINDOW = 48  # keys that are searched together. Past that, the words of the first two thirds are settled.
-_SENTENCES = Wanted(3, 1.5)
+_SENTENCES, _MARGIN = 3, 1.5
 _WORDS = 10  # that are found at first
 
 
@@ -37,11 +36,12 @@ class Window:
         if keys != self._keys:
             batch = converter.batch([converter.channel.read(keys)], self._histories)
             arcs, known = batch.arcs, _shared(self._arcs, batch.arcs)
+            wanted = converter.wanted(_SENTENCES, _MARGIN)
             paths, steps, self._spans = decode(
-                converter.models(self.dictionary), batch, self._search, self._spans, known, _SENTENCES
+                converter.models(self.dictionary), batch, self._search, self._spans, known, wanted
             )
             self._keys, self._arcs, self._words = keys, arcs, []
-            self._sentences = [pieces_of(self.dictionary, keys, path) for _, _, path in cut(paths, steps)]
+            self._sentences = [pieces_of(self.dictionary, keys, path) for *_, path in cut(paths, steps)]
         return self._sentences
 
     def words(self, find: Callable[..., Array]) -> Iterator[Piece]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from wenzi.converter import Converter
 from wenzi.explaining import Explanation, explain
 from wenzi.ranking import Line, Piece
+from wenzi.session.hints import Adviser, Question
 from wenzi.session.keymap import plain_name, read_keymap
 from wenzi.session.lessons import Pick, lesson_of
 from wenzi.session.live import LiveSearch
@@ -38,16 +39,19 @@ class View(NamedTuple):
 class Session(ABC):
     """A front end may set `context`, the text before the cursor, and `english`, `private` and `punctuation`."""
 
-    def __init__(self, converter: Converter, memory: Memory) -> None:
+    def __init__(self, converter: Converter, memory: Memory, adviser: Adviser | None = None) -> None:
         self._converter, self._memory, self._settings = converter, memory, converter.settings
         self.context, self.english, self.private = "", False, self._settings.private
         self.punctuation = self._settings.punctuation
         self._search, self._commit, self._undo = LiveSearch(converter), "", Undo()
         self._keymap = read_keymap(self._settings.keys)
+        self.on_hint: Callable[[], object] = lambda: None
+        self._adviser, self._question = adviser, Question(("", ""), self.on_hint)
+        self._hint: Choice | None = None  # that has been shown
         self._clear()
         for key in "kana":  # loads or compiles everything now, so that no key waits for it
             self.press(key)
-        self._clear()
+        self.reset()
         converter.predict("", 1)
         memory.warm_up()
 
@@ -92,6 +96,16 @@ class Session(ABC):
         if labels and not self._state() and "pick" in picking:
             labels[highlight] = picking["pick"]
         return labels
+
+    def hint(self) -> str:
+        """A neural model's conversion, if that is ready and is not the first candidate. From now on, Tab takes it.
+
+        `on_hint` is called from another thread when it is worth asking. The candidates never change.
+        """
+        answer, first = self._question.answer, self._menu.get(0)
+        choice = as_choice(self._converter, answer.pieces) if answer else None
+        self._hint = choice if choice and first and choice.text != first.text else None
+        return self._hint.text if self._hint else ""
 
     def explain(self, n: int = 5) -> Explanation:
         """As `Engine.explain`, for the keys that the candidates are for."""
@@ -149,6 +163,7 @@ class Session(ABC):
             "previous": lambda: self._highlight(self._menu.highlight - 1),
             "next page": lambda: self._highlight(self._menu.first_on_page + self._menu.page_size),
             "previous page": lambda: self._highlight(self._menu.first_on_page - self._menu.page_size),
+            "hint": lambda: self._choose(self._hint) if self._hint else self._highlight(self._menu.highlight + 1),
             "raw": self._commit_raw,
             "cancel": self._clear,
             "english": self._switch_language,
@@ -160,7 +175,17 @@ class Session(ABC):
     def _view(self, handled: bool) -> View:
         commit, self._commit = self._commit, ""
         (preedit, cursor, focus), page = self._preedit(), self._menu.page()
+        if self._adviser:
+            self._consult(self._adviser)
         return View(preedit, cursor, focus, *page, commit, handled)
+
+    def _consult(self, adviser: Adviser) -> None:
+        """Not about keys for which the user has a pick, or that are no sounds."""
+        line = self._line() if "hint" in self.bindings.values() else ("", "")
+        if line != self._question.line:
+            self._question, self._hint, first = Question(line, self.on_hint), None, self._menu.get(0)
+            if line[0] and first and first.pieces[0].entry >= 0:
+                adviser.ask(self._question)
 
     def _highlight(self, number: int) -> None:
         self._menu.move_to(number)

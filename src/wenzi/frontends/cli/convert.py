@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wenzi.errors import WenziError
-from wenzi.frontends.cli.options import AsJson, Lang, Layout, ModelFolder, Script
+from wenzi.frontends.cli.options import AsJson, Lang, Layout, ModelFolder, Neural, NeuralModel, Script, neural_settings
 from wenzi.limits import ENCODINGS, MAX_CANDIDATES, check_keys
 
 if TYPE_CHECKING:
@@ -24,6 +24,8 @@ def convert(
     layout: Layout = None,
     script: Script = None,
     model: ModelFolder = None,
+    neural: Neural = False,
+    neural_model: NeuralModel = None,
     as_json: AsJson = False,
 ) -> None:
     """Convert pinyin to Chinese, or kana to Japanese.
@@ -34,7 +36,9 @@ def convert(
     from wenzi import Engine
     from wenzi.user.store import user_folder
 
-    engine = Engine(lang, model, user_dir=user_folder(), layout=layout, script=script)
+    engine = Engine(
+        lang, model, user_dir=user_folder(), layout=layout, script=script, **neural_settings(lang, neural, neural_model)
+    )
     show = _json if as_json else _plain
     for lines in [[(typed, "") for typed in keys]] if keys else _from_stdin(lang):
         ranked = zip(lines, engine.rank_many(lines, n), strict=True)

@@ -3,11 +3,11 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from wenzi.frontends.cli.options import AsJson, Lang, Layout, ModelFolder, Script
+from wenzi.frontends.cli.options import AsJson, Lang, Layout, ModelFolder, Neural, NeuralModel, Script, neural_settings
 from wenzi.limits import MAX_CANDIDATES, check_language
 
 if TYPE_CHECKING:
@@ -23,6 +23,8 @@ def evaluate(
     script: Script = None,
     mine: Annotated[bool, typer.Option("--mine", help="Use your words and settings, as `convert` does.")] = False,
     model: ModelFolder = None,
+    neural: Neural = False,
+    neural_model: NeuralModel = None,
     against: Annotated[
         Path | None,
         typer.Option(metavar="PATH", help="For a paired test: another model, or another engine's text for each line."),
@@ -39,15 +41,15 @@ def evaluate(
     loaded = [read_set(path, check_language(lang)) for path in sets]
     lines = [(item.keys, item.context if context else "") for items in loaded for item in items]
 
-    def convert(folder: Path | None) -> Iterator[list[str]]:
-        engine = Engine(lang, folder, user_dir=user_folder() if mine else None, layout=layout, script=script)
+    def convert(folder: Path | None, **more: Any) -> Iterator[list[str]]:
+        engine = Engine(lang, folder, user_dir=user_folder() if mine else None, layout=layout, script=script, **more)
         return ([candidate.text for candidate in candidates] for candidates in engine.rank_many(lines, n))
 
     def judged(answers: Iterator[list[str]]) -> list[list[Outcome]]:
         return [[judge(next(answers), item.references) for item in items] for items in loaded]
 
     theirs = against and judged(convert(against) if against.is_dir() else read_answers(against, len(lines), lang))
-    reports, mean = summarise(ours := judged(convert(model)))
+    reports, mean = summarise(ours := judged(convert(model, **neural_settings(lang, neural, neural_model))))
     rows = list(zip(map(str, sets), reports, strict=True))
     result = {"n": n, "sets": [{"set": name, **report._asdict()} for name, report in rows], "mean": mean._asdict()}
     if not as_json:

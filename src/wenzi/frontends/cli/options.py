@@ -1,11 +1,12 @@
 """Options that several commands share."""
 
+import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from wenzi.limits import LAYOUTS, SCRIPTS
+from wenzi.limits import LAYOUTS, NEURAL_MODELS, SCRIPTS
 
 Lang = Annotated[str, typer.Option(help="The language: zh or ja.")]
 ModelFolder = Annotated[
@@ -14,4 +15,15 @@ ModelFolder = Annotated[
 ]
 Layout = Annotated[str | None, typer.Option(help=f"One of: {', '.join(LAYOUTS)}.")]
 Script = Annotated[str | None, typer.Option(help=f"One of: {', '.join(SCRIPTS)}.")]
+Neural = Annotated[bool, typer.Option("--neural", help="Rescore with a neural model, which is downloaded once.")]
+NeuralModel = Annotated[
+    str | None, typer.Option(metavar="NAME", help="For --neural: a name on Hugging Face, or a folder.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Write JSON.")]
+
+
+def neural_settings(lang: str, neural: bool, name: str | None) -> dict[str, Any]:
+    """A name turns it on."""
+    if neural and not name and lang not in NEURAL_MODELS:
+        print(f"wenzi: no neural model is known to help in {lang}; name one with --neural-model", file=sys.stderr)
+    return {"neural": neural or bool(name) or None, "neural_model": name}

@@ -1,6 +1,7 @@
 """One engine object of IBus, over a session."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ _ACTIONS = {"PageUp": "previous page", "PageDown": "next page", "CursorUp": "pre
 _BLANK = View("", 0, (0, 0), [], -1, 0, False, "", True)
 
 Emit = Callable[..., None]  # a signal's name, its signature and its values
+Later = Callable[..., object]  # has the main thread make a call
 
 
 class Engines:
@@ -39,8 +41,9 @@ class Engines:
 class Adapter:
     """When the focus moves, IBus or the program commits the preedit. So that it is not doubled, we only drop it."""
 
-    def __init__(self, lang: str, engines: Engines, emit: Emit) -> None:
+    def __init__(self, lang: str, engines: Engines, emit: Emit, later: Later | None = None) -> None:
         self._lang, self._engines, self._emit, self._keyboard = lang, engines, emit, Keyboard()
+        self._later, self._hint = later, ""
         self._engine: Engine | None = None
         self._session: Session | None = None  # none while the settings or the model cannot be read
         self._view, self._trouble, self._is_plain, self._is_private = _BLANK, "", False, False
@@ -72,6 +75,8 @@ class Adapter:
                 self._before = self._before if method == "Reset" else None
                 self._keyboard.forget()
                 self._act(lambda session: session.reset()._replace(commit=""))
+            case "Hint", _:
+                self._show_hint()
             case "CandidateClicked", [index, _, _]:
                 self._act(lambda session: session.pick(index))
             case "PropertyActivate", [key, state]:
@@ -89,6 +94,8 @@ class Adapter:
                 english = bool(self._session and self._session.english)
                 self._engine, self._session = engine, engine.session()
                 self._session.english = english
+                if self._later:
+                    self._session.on_hint = partial(self._later, self.call, "Hint", [])
         except (WenziError, OSError) as error:
             self._session, trouble = None, f"Wenzi: {error}"
         self._report(trouble)
@@ -146,6 +153,12 @@ class Adapter:
             texts = [each.text for each in view.candidates]
             table = wire.lookup_table(texts, self._labels(), view.highlight, view.page > 0, view.has_more)
             self._emit("UpdateLookupTable", "vb", table, bool(texts))
+        self._show_hint()
+
+    def _show_hint(self) -> None:
+        if (hint := self._session.hint() if self._session else "") != self._hint:
+            self._hint = hint
+            self._emit("UpdateAuxiliaryText", "vb", wire.text(f"Tab: {hint}"), bool(hint))
 
     def _labels(self) -> list[str]:
         """None if they are the digits that a panel shows by itself, as each takes time to send."""

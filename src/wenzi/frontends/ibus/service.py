@@ -1,5 +1,6 @@
 """The process that IBus starts: a factory of engines on IBus's own bus."""
 
+import asyncio
 import gc
 import subprocess
 from contextlib import suppress
@@ -31,7 +32,8 @@ class Factory:
         match call.member, call.body, self._adapters.get(call.path):
             case "CreateEngine", [name], _ if name in ENGINES:
                 path = f"/org/freedesktop/IBus/Engine/{next(self._numbers)}"
-                adapter = self._adapters[path] = Adapter(ENGINES[name], self._engines, partial(self._emit, path))
+                emit, later = partial(self._emit, path), asyncio.get_running_loop().call_soon_threadsafe
+                adapter = self._adapters[path] = Adapter(ENGINES[name], self._engines, emit, later)
                 adapter.call("Enable", [])  # loads the model while IBus waits, and not at a key
                 gc.collect()
                 gc.freeze()  # so that no later collection holds up a key

@@ -66,7 +66,7 @@ class Event(Choice):
     punctuation: bool | None = None
     key: Annotated[str, Field(min_length=1, max_length=64)] | None = None
     pick: int | None = None
-    action: Literal["next", "previous", "next page", "previous page", "reset", "explain"] | None = None
+    action: Literal["next", "previous", "next page", "previous page", "hint", "reset", "explain"] | None = None
 
     @model_validator(mode="after")
     def _asks_one_thing(self) -> Self:

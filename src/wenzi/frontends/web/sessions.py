@@ -71,6 +71,7 @@ class Visitor:
         labelled = zip(view.candidates, session.labels(), strict=True)
         return view._asdict() | {
             "candidates": [{"text": each.text, "label": label} for each, label in labelled],
+            "hint": session.hint() if self._engine.settings.neural else None,
             "bound": list(session.bindings),
             "lang": self._engine.lang,
             "script": self._engine.settings.script,

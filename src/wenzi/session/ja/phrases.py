@@ -95,7 +95,7 @@ def choices_for(converter: Converter, kana: str, context: str, pin: Pin | None) 
     yield from [given(pin.text, kana)] if pin else []
     for n in (_FIRST_CANDIDATES, 100, MAX_CANDIDATES):
         [found] = rank(converter, [(kana, context)], n)
-        yield from (Choice(text, len(kana), pieces) for _, text, pieces in found)
+        yield from (Choice(text, len(kana), pieces) for _, text, pieces, _ in found)
         yield from (given(text, kana) for text in (kana, katakana(kana)))
 
 
@@ -106,7 +106,7 @@ def other_readings(converter: Converter, phrase: Phrase, context: str) -> Iterat
         yield given(phrase.typed_kana, phrase.kana)
     if re.search("n[aeiouy]", phrase.keys):
         [found] = rank(converter, [(phrase.keys, context)], 3)
-        others = (_phrase(pieces, converter.dictionary) for _, _, pieces in found)
+        others = (_phrase(pieces, converter.dictionary) for _, _, pieces, _ in found)
         yield from (each.choice for each in others if each.kana != phrase.kana and _sound_alike(each.kana, phrase.kana))
 
 

@@ -7,6 +7,7 @@ from wenzi.channels.pinyin.layouts import Layout
 from wenzi.converter import Converter
 from wenzi.limits import MAX_COMPOSITION
 from wenzi.ranking import Line
+from wenzi.session.hints import Adviser
 from wenzi.session.lessons import pick_of
 from wenzi.session.menu import Choice
 from wenzi.session.session import Actions, Session
@@ -26,9 +27,9 @@ _EDITS: dict[str, Callable[[Composition], None]] = {
 
 
 class ChineseSession(Session):
-    def __init__(self, converter: Converter, memory: Memory) -> None:
+    def __init__(self, converter: Converter, memory: Memory, adviser: Adviser | None = None) -> None:
         self._layout = Layout(converter.settings.layout)
-        super().__init__(converter, memory)
+        super().__init__(converter, memory, adviser)
 
     def _line(self) -> Line:
         return self._typed.open_keys, self.context + self._typed.picked

@@ -55,7 +55,7 @@ export class Overlay {
     this.#view = isShown ? view : null;
     this.#hideText(Boolean(view.preedit));
     this.#bar.hidden = !view.candidates.length;
-    this.#bar.replaceChildren(...this.#options(view), ...this.#arrows(view));
+    this.#bar.replaceChildren(...this.#options(view), ...this.#arrows(view), ...this.#hint(view));
     this.#said.textContent = view.candidates[view.highlight]?.text ?? "";
     if (!this.#host.isConnected && !isShown) return;
     if (!this.#host.isConnected) (this.#field.closest("dialog") ?? document.body).append(this.#host);
@@ -69,6 +69,11 @@ export class Overlay {
       const attributes = { role: "option", "aria-selected": isChosen, onclick: () => this.#send({ pick }) };
       return element("div", attributes, element("small", {}, label), element("span", {}, text));
     });
+  }
+
+  #hint({ hint }) {
+    const attributes = { role: "option", "aria-selected": false, onclick: () => this.#send({ action: "hint" }) };
+    return hint ? [element("div", attributes, element("small", {}, "Tab"), element("span", {}, hint))] : [];
   }
 
   #arrows(view) {

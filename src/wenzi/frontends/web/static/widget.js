@@ -7,6 +7,7 @@ import { Overlay } from "./overlay.js";
 const BLANK = { preedit: "", commit: "", candidates: [], handled: false };
 const CONTEXT = 500;
 const TAP = 500; // ms. A Shift that is held for longer was for the mouse.
+const [LOOKS, LOOK] = [6, 300]; // how often, and after how many ms
 const LETTERS = /^[a-z']+ ?$/i;
 const PHONE_KEYS = { deleteContentBackward: "BackSpace", insertLineBreak: "Return" };
 
@@ -24,6 +25,8 @@ export class Wenzi extends EventTarget {
   #place = {}; // of those. Once the caret may have left it, it has the text `before` it.
   #isOutOfReach = false;
   #submit = null;
+  #looking;
+  #looks = 0;
   #shiftSince = -Infinity;
   #isEditing = false;
 
@@ -178,6 +181,7 @@ export class Wenzi extends EventTarget {
     const isFresh = message.key && !this.#pending && !this.view.preedit;
     const context = isFresh ? value.slice(Math.max(end - CONTEXT, 0), end) : undefined;
     const place = this.#place;
+    this.#looks = 0;
     this.#pending += 1;
     this.#owed += isCommitted ? 0 : 1;
     this.#connection.send({ ...message, context }, (view) => {
@@ -211,6 +215,14 @@ export class Wenzi extends EventTarget {
     if (view.commit) this.#write(view.commit, place);
     if (place.before === undefined || !view.preedit) this.#overlay.show(view);
     this.dispatchEvent(new Event("view"));
+    clearTimeout(this.#looking);
+    if (view.preedit && view.hint === "" && this.#looks < LOOKS) this.#looking = setTimeout(() => this.#look(), LOOK);
+  }
+
+  // For a neural model's hint, which the server works out in a pause.
+  #look() {
+    this.#looks += 1;
+    this.#connection.send({}, (view) => view?.preedit && !this.#pending && this.#show(view));
   }
 
   #edit(change) {

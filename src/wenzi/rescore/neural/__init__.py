@@ -1,0 +1,1 @@
+"""Rescoring by a masked or a causal model from Hugging Face."""

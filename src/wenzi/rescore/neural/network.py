@@ -1,0 +1,72 @@
+"""A pretrained model, with its weights in bytes."""
+
+import sys
+from collections.abc import Sequence
+from threading import Lock
+from typing import Any
+
+import numpy as np
+import torch
+import transformers
+from transformers.models.auto.modeling_auto import MODEL_FOR_MASKED_LM_MAPPING_NAMES
+
+from wenzi.compiled import Array
+from wenzi.errors import WenziError
+from wenzi.rescore.neural.packing import Packing
+from wenzi.rescore.neural.quantising import quantise
+
+_SAMPLE = "他在2024年到北京学习计算机科学，你觉得怎么样？今日は東京でコーヒーを飲みました。We met there, and talked."
+
+
+class Network:
+    """Threads may share it, and take turns."""
+
+    def __init__(self, name: str) -> None:
+        transformers.logging.set_verbosity_error()
+        if not sys.stderr.isatty():
+            transformers.logging.disable_progress_bar()
+        try:
+            config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
+            self.is_masked = config.model_type in MODEL_FOR_MASKED_LM_MAPPING_NAMES and not getattr(
+                config, "is_decoder", False
+            )
+            kind = transformers.AutoModelForMaskedLM if self.is_masked else transformers.AutoModelForCausalLM
+            self.tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+            model, report = kind.from_pretrained(
+                name, dtype=torch.float32, use_safetensors=True, output_loading_info=True
+            )
+        except (OSError, ValueError) as error:
+            cause = str(error).partition("\n")[0].partition(". ")[0]
+            raise WenziError(
+                f"{name}: cannot be loaded ({cause}); name a language model on Hugging Face, or its folder"
+            ) from None
+        if report["missing_keys"]:
+            raise WenziError(f"{name}: has no weights to predict words with; name a masked or a causal language model")
+        self._model, self._lock, self._places = model.eval(), Lock(), list[int]()
+        self._model.base_model.register_forward_hook(self._keep_places)
+        padding = getattr(getattr(model.base_model, "embeddings", None), "padding_idx", None)
+        self._first = 0 if padding is None else padding + 1  # RoBERTa's positions start after its padding token
+        self.longest = getattr(config, "max_position_embeddings", 512) - 8  # tokens of text
+        if torch.backends.quantized.supported_engines != ["none"]:
+            sample = Packing()
+            places = sample.add([*self.tokenizer.all_special_ids[:8], *self.encode([_SAMPLE])[0]], 0)
+            quantise(model, lambda: self.logprobs(sample, [(place, 0) for place in places]))
+
+    def encode(self, texts: Sequence[str]) -> list[list[int]]:
+        plain = [text.encode(errors="replace").decode() for text in texts]
+        with self._lock:
+            return list(self.tokenizer(plain, add_special_tokens=False, split_special_tokens=True)["input_ids"])
+
+    def logprobs(self, packing: Packing, asked: Sequence[tuple[int, int]]) -> Array:
+        """The log10 probability that is given at each of some places to some token."""
+        places, rows = np.unique([place for place, _ in asked], return_inverse=True)
+        mask = torch.where(torch.from_numpy(packing.sight), 0.0, torch.finfo(torch.float32).min)[None, None]
+        tokens, positions = torch.tensor([packing.tokens]), torch.tensor([packing.positions]) + self._first
+        with self._lock, torch.inference_mode():
+            self._places = places.tolist()
+            logits = self._model(input_ids=tokens, attention_mask=mask, position_ids=positions).logits[0]
+        return np.asarray(logits.log_softmax(-1).numpy()[rows, [token for _, token in asked]] / np.log(10))
+
+    def _keep_places(self, _: object, __: object, output: Any) -> None:
+        """Spares the last layer, which is as wide as the vocabulary, all other places."""
+        output.last_hidden_state = output.last_hidden_state[:, self._places]

@@ -1,6 +1,6 @@
 """Errors and time with a neural model, and what it does to the keys of a session. Prints Markdown.
 
-    python benchmarks/neural.py SET.tsv... [--lang ja --model NAME]
+python benchmarks/neural.py SET.tsv... [--lang ja --model NAME]
 """
 
 import argparse

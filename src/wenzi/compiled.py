@@ -20,6 +20,7 @@ Array = NDArray[Any]
 Record = Any  # one element of a structured array; compiled code reads its fields as attributes
 Function = TypeVar("Function", bound=Callable[..., Any])
 widen = cast(Callable[[Any], int], np.int64)  # in compiled code, `int` leaves a narrow integer as it is
+single = cast(Callable[[Any], float], np.float32)
 
 
 def kernel(function: Function) -> Function:

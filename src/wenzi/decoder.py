@@ -15,7 +15,6 @@ from wenzi.search.lattice import SPAN, Lattice
 from wenzi.search.reorder import costs_of, take_cheapest
 from wenzi.search.viterbi import Beam, Trellis, begin, extend, new_trellis
 
-
 Found = tuple[int, float, float, int]  # a path's line, its cost, the typing's part of that, and where its steps stop
 
 

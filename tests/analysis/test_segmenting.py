@@ -45,6 +45,7 @@ def test_unknown_characters_and_long_texts():
     [
         "研究 生命 的 起源",
         "他 是 研究生",
+        "给 Nguyễn 共 1,000 元",
         "我們 在 臺灣 學習 中文",
         "用 iPhone15 花 了 1,200.5 元 ， 涨 3.5% 。",
         "看 cafe\u0301 👍🏽",

@@ -111,7 +111,7 @@ def test_training_without_tags_never_lowers_the_likelihood(method, start):
 
 
 def test_em_finds_a_known_maximum():
-    dictionary, sentences = {"a": "XY", "b": "Y"}, [["a", "b"], ["a"]]
+    dictionary, sentences = {"a": "X Y", "b": "Y"}, [["a", "b"], ["a"]]
     _, [logs] = tagging.induce(sentences, dictionary, rounds=200)
     # Two different sentences can have no more than a half each.
     assert 10 ** logs[-1] == pytest.approx(1 / 4, rel=0.1)
@@ -142,8 +142,8 @@ def test_reading(tmp_path, encoding):
     assert tagging.read_tagged(path, "xpos")[1] == [("do", "VB"), ("n't", "RB"), ("#", "#")]
     path.write_text("\n\t1/2/NUM  //SYM\n", encoding)
     assert tagging.read_tagged(path) == [[("1/2", "NUM"), ("/", "SYM")]]
-    path.write_text("can\tNOUN VERB\n#\tSYM\n,\tPUNCT\ncan\tAUX\n", encoding)
-    assert tagging.read_dictionary(path) == {"can": {"NOUN", "VERB", "AUX"}, "#": {"SYM"}, ",": {"PUNCT"}}
+    path.write_text("can\tNOUN,VERB\t12\n#\tSYM\n\n,\t,\ncan AUX\n", encoding)
+    assert tagging.read_dictionary(path) == {"can": {"NOUN", "VERB", "AUX"}, "#": {"SYM"}, ",": {","}}
 
 
 @pytest.mark.parametrize(

@@ -30,11 +30,25 @@ def test_features_that_help_only_together_are_kept():
     assert grow(rows, right).predict(rows) == right.tolist()
 
 
+def test_each_row_is_one_example(tmp_path):
+    (tmp_path / "table").write_text(',petal colour,size\n0,"dark\nred",1\n,,\n2,red,3\n')
+    expected = {"petal colour": ["dark\nred", "", "red"], "size": [1, np.nan, 3]}
+    np.testing.assert_equal(read_features(tmp_path / "table"), expected)
+
+
+@pytest.mark.parametrize(("base", "step"), [(0, 1e-10), (1_700_000_000, 1), (2000, 1), (0, 1e25)])
+def test_any_scale(base, step):
+    rows = {"x": base + step * np.arange(40)}
+    right = np.where(np.arange(40) < 20, rows["x"][0], rows["x"][-1])
+    tree = grow(rows, right, regression=True)
+    assert tree.predict(rows) == pytest.approx(right, abs=step / 100) and f"≤ {base + 19.5 * step:.12g}" in str(tree)
+
+
 def test_regression_with_missing_numbers():
     rows = table()
     rows["a"][:50] = np.nan
     tree = grow(rows, np.where(np.isnan(rows["a"]), 7, 3 * (rows["a"] > 0.3)), regression=True)
-    assert tree.predict({"a": [np.nan, 0.1, 0.9]}) == [7, 0, 3] and "a is missing: 7" in str(tree)
+    assert tree.predict({"a": [np.nan, 0.1, 0.9]}) == pytest.approx([7, 0, 3]) and "a is missing: 7" in str(tree)
 
 
 @pytest.mark.parametrize(
@@ -44,6 +58,7 @@ def test_regression_with_missing_numbers():
         "Title;\r\n\r\nsize;kind\r\n1,5;a\r\nNA;b\r\n;\r\n",
         '"size"\t"kind"\n1.5\t"a"\n?\tb',
         ",size,kind\n0,1.5,a\n1,,b",
+        "size\tkind\n1,5\ta\n\tb",
     ],
 )
 def test_tables_as_they_are_saved(tmp_path, text):
@@ -52,7 +67,13 @@ def test_tables_as_they_are_saved(tmp_path, text):
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [("", "no table"), ("a,a\n1,2", "one name"), ("a,b\n1,2\n2,2\n3O,2", "line 4: '3O'")]
+    ("text", "cause"),
+    [
+        ("", "no table"),
+        ("a,a\n1,2", "one name"),
+        ("a,b\n1,2\n2,2\n3O,2", "line 4: '3O'"),
+        ("a;b\n1.200;2\n7;2", "thousands"),
+    ],
 )
 def test_bad_tables(tmp_path, text, cause):
     (tmp_path / "table").write_text(text)
@@ -65,7 +86,7 @@ def test_the_tree_commands(tmp_path):
     done = wenzi(
         "tree", "train", path, "--target", "half", "-o", tmp_path / "tree", "--estimate", "rotation", "--folds", 3
     )
-    assert done.stdout == "rows right: 100.00%; 95% interval 100.00% to 100.00%; tested on 60\n"
+    assert done.stdout == "rows right: 100.00%; 95% interval 94.04% to 100.00%; tested on 60\n"
     assert wenzi("tree", "run", tmp_path / "tree", path).stdout.split() == (["00"] * 5 + ["01"] * 5) * 6
 
 

@@ -34,7 +34,9 @@ class Problem:
         models = Models(self.trie, self.dictionary.words, Vectors.none())
         paths, steps, spans = decode(models, batch, search, spans, known, Wanted(n, margin))
         self.spans = spans if beam is None else self.spans
-        return [("".join(self.dictionary.text(step[2]) for step in path), cost) for _, cost, _, path in cut(paths, steps)]
+        return [
+            ("".join(self.dictionary.text(step[2]) for step in path), cost) for _, cost, _, path in cut(paths, steps)
+        ]
 
     def brute_force(self):
         """The cost of the cheapest path that spells each text."""

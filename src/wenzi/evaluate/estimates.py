@@ -44,6 +44,8 @@ def _splits(order: Places, method: str, folds: int) -> Iterator[tuple[Places, Pl
         yield order, order
         return
     folds = len(order) if method == "leave-one-out" else min(folds, len(order))
+    if len(order) < 2:
+        raise WenziError("an estimate needs two examples or more; give more")
     if not 2 <= folds <= MAX_TRAININGS:
         raise WenziError(f"cannot make {folds:,} folds of {len(order):,} items; the limits are 2 and {MAX_TRAININGS:,}")
     parts = np.array_split(order, folds)

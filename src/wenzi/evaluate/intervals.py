@@ -27,7 +27,11 @@ class Difference(NamedTuple):
 def rate(*sets: ArrayLike) -> Rate:
     """The plain mean of some sets of outcomes. Items are resampled within each."""
     generator = np.random.default_rng(0)
-    return _mean([_ratios(_resampled(_rows(outcomes), generator)) for outcomes in sets])
+    found = _mean([_ratios(_resampled(_rows(outcomes), generator)) for outcomes in sets])
+    # With no errors, no resample has any. Then the binomial bound is given.
+    return (
+        found if found.high else found._replace(high=1 - 0.025 ** (1 / sum(_rows(each)[:, 1].sum() for each in sets)))
+    )
 
 
 def paired(*sets: tuple[ArrayLike, ArrayLike]) -> Difference:
@@ -50,6 +54,8 @@ def _rows(outcomes: Any) -> Floats:
     rows = np.array(outcomes, float, ndmin=2)[:, :2]
     if not rows.size or not rows[:, 1].sum():
         raise WenziError("there is nothing to measure on; give more")
+    if np.isnan(rows).any():
+        raise WenziError("an outcome is not a number; leave that item out")
     return rows
 
 

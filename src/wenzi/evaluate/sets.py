@@ -48,4 +48,6 @@ def read_answers(path: Path, count: int, lang: str = "zh") -> Iterator[list[str]
     lines = read_lines(path, ENCODINGS[lang][:1])
     if len(lines) < count or any(map(str.strip, lines[count:])):
         raise WenziError(f"{path}: has {len(lines):,} lines for {count:,} items; give one for each, in order")
+    if not any(map(_HAS_WORD, (line.partition("\t")[0] for line in lines))):
+        raise WenziError(f"{path}: its lines do not start with converted text; put that first")
     return ([line.partition("\t")[0].strip()] for line in lines)

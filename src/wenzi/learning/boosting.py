@@ -1,7 +1,7 @@
 """Boosting (Collins 2000) and the boosted lasso (Zhao and Yu 2004), which change one weight at a time.
 
 Both lower the sum of exp(-margin) over the pairs of a list's right candidate and a wrong one. A feature counts only by
-which of the two has more of it. Its weight's best step then follows from the losses of the pairs that it speaks for and against.
+which of the two has more of it. Its best step follows from the losses of the pairs that it speaks for and against.
 """
 
 from collections.abc import Iterator
@@ -68,7 +68,7 @@ def _steps(state: _State, steps: int, lasso: bool) -> None:
 @inline
 def _step_of(state: _State, feature: int, back: int, lasso: bool) -> float:
     if back:
-        return min(max(-state.weights[feature], -_LASSO_STEP), _LASSO_STEP)  # type: ignore[no-any-return]
+        return min(max(-state.weights[feature], -_LASSO_STEP), _LASSO_STEP)
     step: float = (
         np.log((max(state.sides[feature, 1], 0) + _SMOOTHING) / (max(state.sides[feature, 0], 0) + _SMOOTHING)) / 2
     )

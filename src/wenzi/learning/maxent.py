@@ -19,7 +19,7 @@ class Fit(NamedTuple):
 
 
 def fit(lists: Lists, start: Array, norm: int = 2, strength: float = 1e-6, tolerance: float = 1e-6) -> Fit:
-    """The penalty is `strength` times the sum of |w|, or of w²/2. For L1, a weight is one positive part less another."""
+    """The penalty is `strength` times the sum of |w|, or of w²/2. For L1, a weight is two positive parts."""
     matrix, is_right = lists.matrix(len(start)), lists.is_right
 
     def loss(weights: Array) -> tuple[float, Array]:
@@ -31,7 +31,7 @@ def fit(lists: Lists, start: Array, norm: int = 2, strength: float = 1e-6, toler
 
     def with_l2(weights: Array) -> tuple[float, Array]:
         value, gradient = loss(weights)
-        return value + strength * weights @ weights / 2, gradient + strength * weights
+        return value + strength * float(weights @ weights) / 2, gradient + strength * weights
 
     def with_l1(parts: Array) -> tuple[float, Array]:
         value, gradient = loss(np.subtract(*np.split(parts, 2)))

@@ -11,7 +11,6 @@ from wenzi.text.files import read_lines
 
 RIME = "rime"
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"')
-_QUOTED_FIELD = re.compile(r'^"|""|\t"[^\t"]*"(\t|$)')
 _RIME_COLUMNS = ["text", "code", "weight"]
 
 
@@ -20,11 +19,10 @@ class Table(NamedTuple):
     rows: list[tuple[int, list[str]]]  # each with the number of its line
 
 
-def read_table(path: Path, legacy: Sequence[str] = ("gb18030", "big5"), comments: bool = True) -> Table:
+def read_table(path: Path, legacy: Sequence[str] = ("gb18030", "big5")) -> Table:
     """Blank lines and comments are passed over. A Rime row is its text, its code and its weight, in that order."""
     source = [line.strip(" \u3000") for line in read_lines(path, legacy)]
     uncommented = source.index("# no comment") + 1 if "# no comment" in source else len(source)  # as in Rime
-    uncommented *= comments
     lines = [
         (number, line)
         for number, line in enumerate(source, 1)
@@ -43,7 +41,7 @@ def read_table(path: Path, legacy: Sequence[str] = ("gb18030", "big5"), comments
 
 def _fields(line: str, separator: str) -> list[str]:
     """Between tabs, Mozc and others leave a word's own quotes as they are."""
-    quoted = _QUOTED_FIELD.search(line) if separator == "\t" else '"' in line
+    quoted = line.startswith('"') or '""' in line if separator == "\t" else '"' in line
     quoted = quoted and len(line) < csv.field_size_limit()
     return [
         field.strip() for field in (next(csv.reader([line], delimiter=separator)) if quoted else line.split(separator))

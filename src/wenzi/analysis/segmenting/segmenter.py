@@ -32,9 +32,9 @@ UNKNOWN = -1
 _BEAM, _WIDTH = Beam(3, 2.5), 2.0
 _BATCH = 1 << 13  # characters in one lattice
 _SPELLING = 4.0  # the cost of an unknown character, given <unk>
-_LETTER = "A-Za-zÀ-ÖØ-öø-ɏＡ-Ｚａ-ｚ"
+_LETTER = "A-Za-zÀ-ÖØ-öø-ɏ\u0300-ԯḀ-ỿＡ-Ｚａ-ｚ"  # Latin, accents, Greek and Cyrillic
 _UNCUT = re.compile(
-    rf"(?=[0-9０-９{_LETTER}])(?:(\d+(?:[.:．]\d+|,\d{{3}}\b)*[%％]?)|[{_LETTER}](?:[.'/_+@-]?[\d{_LETTER}]|://)*)"
+    rf"(?=[0-9０-９{_LETTER}])(?:(\d+(?:[.:．]\d+|,\d{{3}}(?!\d))*[%％]?)|[{_LETTER}](?:[.'’/_+@-]?[\d{_LETTER}]|://)*)"
 )
 
 

@@ -9,7 +9,6 @@ from sys import intern
 
 from wenzi.errors import WenziError
 from wenzi.text.files import ANY_LEGACY, read_lines
-from wenzi.text.tables import read_table
 
 Sentence = Sequence[tuple[str, str]]  # words with their tags
 _COLUMNS = {"upos": 3, "xpos": 4}
@@ -35,11 +34,14 @@ def _conllu(lines: list[str], tags: str) -> Iterator[Sentence]:
     sentence: list[tuple[str, str]] = []
     for number, line in enumerate(lines, 1):
         fields = line.split("\t")
+        if sentence and not line.strip():
+            yield sentence
+            sentence = []
         if line.startswith("#") or not line.strip():
             continue
         if not _ROW(line) or len(fields) <= _COLUMNS[tags]:
             raise WenziError(f"line {number}: expected the ten columns of CoNLL-U, with tabs between; mend the line")
-        if fields[0] == "1" and sentence:
+        if fields[0] == "1" and len(sentence) > 1:
             yield sentence
             sentence = []
         if fields[0].isdigit():
@@ -61,12 +63,15 @@ def _slashed(lines: list[str]) -> Iterator[Sentence]:
 
 
 def read_dictionary(path: str | PathLike[str]) -> dict[str, set[str]]:
-    """A line is a word, and then the tags that it may have."""
+    """A line is a word, and then the tags that it may have. Counts are passed over."""
     tags = defaultdict(set)
-    for number, (word, *fields) in read_table(Path(path), ANY_LEGACY, comments=False).rows:
-        if not (listed := " ".join(fields).split()):
+    for number, line in enumerate(read_lines(Path(path), ANY_LEGACY), 1):
+        word, *fields = line.split() or [""]
+        listed = [tag for field in fields for tag in re.split(r"(?<=\w),(?=\w)", field) if not tag.isdigit()]
+        if word and not listed:
             raise WenziError(f"{path}, line {number}: expected a word and then its tags; mend or remove the line")
-        tags[word].update(listed)
+        for tag in listed:
+            tags[word].add(tag)
     if not tags:
         raise WenziError(f"{path}: holds no word; give a word and then its tags on each line")
     return dict(tags)

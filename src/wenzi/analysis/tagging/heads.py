@@ -17,5 +17,5 @@ def headwords(sentences: Iterable[Sentence], function_tags: Collection[str] = FU
         counts.update(word for word, _ in sentence)
         as_function.update(word for word, tag in sentence if tag in function_tags)
     if not any(map(str.isalpha, as_function)):
-        raise WenziError("no word has a function word's tag; name those tags, as in --function AT,IN,CC")
+        raise WenziError("no word has a function word's tag; name those tags, as they are written, with --function")
     return {word: 2 * as_function[word] <= count for word, count in counts.most_common()}

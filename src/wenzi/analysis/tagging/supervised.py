@@ -56,6 +56,7 @@ def _words(sentence: Sentence) -> list[str]:
 
 def train(sentences: Sequence[Sentence], form: str = "hmm", rounds: int = ROUNDS, margin: Margin = _USUAL) -> Tagger:
     """With no `rounds` of learning, it is the plain model that counting gives."""
+    sentences = list(sentences)
     tags = list_tags(tag for sentence in sentences for _, tag in sentence)
     tagged = Tagged.of(sentences, tags)
     counts = tagged.counts(len(tags))
@@ -78,7 +79,7 @@ def train(sentences: Sequence[Sentence], form: str = "hmm", rounds: int = ROUNDS
 
 def learn(tagger: Tagger, sentences: Sequence[Sentence], rounds: int = ROUNDS, margin: Margin = _USUAL) -> Tagger:
     """A copy that has learned from its errors on further text. Its lexicon stays, and nothing is discarded."""
-    tagged = Tagged.of(sentences, tagger.tags)
+    tagged = Tagged.of(list(sentences), tagger.tags)
     return _learn(tagger, tagged, [(slice(0, len(tagged.tags)), tagger.scoring(tagged.text))], rounds, margin)[0]
 
 

@@ -28,6 +28,9 @@ def number(sentences: Iterable[Sequence[str]], first: Iterable[str] = ()) -> Num
     numbers = defaultdict[str | None, int](count().__next__)
     for word in [None, *first]:
         numbers[word]
+    sentences = list(sentences)
+    if any(isinstance(sentence, str) for sentence in sentences):
+        raise TypeError("expected a list of words, not one string")
     running = chain.from_iterable([(None,), *(part for sentence in sentences for part in (sentence, (None,)))])
     tokens = np.fromiter(map(numbers.__getitem__, running), np.int32)
     words = [word or "" for word in numbers]

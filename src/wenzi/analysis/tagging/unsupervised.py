@@ -59,7 +59,7 @@ def induce(
     """The seed's counts never change. The text is taken in `portions`, each of which joins the seed once it is done."""
     from scipy.sparse import csr_array
 
-    entries = [[(word, tag) for tag in tags] for word, tags in (dictionary or {}).items()]
+    entries = [[(word, tag) for tag in _each(tags)] for word, tags in (dictionary or {}).items()]
     if not (entries or seed) or not any(sentences):
         raise WenziError("training without tags needs some text, and a tag dictionary or a tagged seed")
     tags = list_tags(tag for sentence in chain(entries, seed) for _, tag in sentence)
@@ -68,7 +68,7 @@ def induce(
     fixed = _Counts(seeded.counts(len(tags)) + _LISTED * listed.counts(len(tags)), count_steps(seeded.tags, len(tags)))
     tagger, logprobs = Tagger.count(tags, text.traits, *fixed, form, len(entries)), []
     expect = {"em": _by_all_paths, "viterbi": _by_best_path}[check_choice("method", method, METHODS)]
-    for portion in batches(text.tokens, -(-len(text.tokens) // portions)):
+    for portion in batches(text.tokens, -(-len(text.tokens) // max(portions, 1))):
         part = text._replace(tokens=text.tokens[portion])
         options = options_of(tagger.lexicon, text.traits, np.zeros(len(tags)))
         guess = np.repeat(np.bincount(part.tokens, minlength=len(text.words)), np.diff(options.bounds))
@@ -79,6 +79,10 @@ def induce(
         tagger = Tagger.count(tags, text.traits, *fixed, form, len(entries))
         logprobs.append(logs)
     return Induced(tagger, logprobs)
+
+
+def _each(tags: Collection[str]) -> Collection[str]:
+    return tags.split() if isinstance(tags, str) else tags
 
 
 def _step(expect: Expect, text: Numbered, options: Options, fixed: _Counts, last: _Counts) -> tuple[_Counts, float]:

@@ -20,7 +20,7 @@ from wenzi.parallel import slices
 FORMAT = arrayfile.Format("sentence splitter", 1)
 _CLOSERS = "\"'”’»)\\]}」』）】》"
 _MARK = re.compile(rf"(?<![.?!…])([.?!…]++)([{_CLOSERS}]*+)(?=\s|$)|([。？！][。？！…]*+)([{_CLOSERS}]*+)")
-_WIDE = re.compile("[\u2e80-\uffff]")
+_WIDE = re.compile("[\u2e80-\u30ff\u3400-\u9fff\uff00-\uff9f]")
 _WORD = re.compile(r"[\u2e80-\u9fff]|\w+(?:[.'’]\w+)*")
 _STOPPED = re.compile(rf"({_WORD.pattern})(\.?)")
 _REACH = 40  # characters that are looked at on each side

@@ -1,5 +1,6 @@
 """CART (Breiman et al. 1984), with features from sequential forward selection and a size from cross-validation."""
 
+import warnings
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
@@ -24,45 +25,48 @@ def grow(table: Table, targets: Sequence[Any] | Array, regression: bool = False,
     from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
     measures = [measure for feature, column in table.items() for measure in _measures(feature, column)]
-    if not measures or len(targets) < _FOLDS:
-        raise WenziError(f"a tree needs a feature and {_FOLDS} examples, at the least; give more")
-    rows = np.column_stack([measure.of(table) for measure in measures])
+    if not measures or len(targets) < _FOLDS or any(len(column) != len(targets) for column in table.values()):
+        raise WenziError(f"a tree needs a feature, and {_FOLDS} examples or more that each have a target; give those")
+    # Ranks and standard scores, as scikit-learn works in single precision and with fixed tolerances.
+    levels, ranks = zip(*(np.unique(measure.of(table), return_inverse=True) for measure in measures), strict=True)
+    rows = np.column_stack(ranks).astype(np.float32)
     labels, numbers = np.unique(np.asarray(targets, float if regression else None), return_inverse=True)
-    wanted = labels[numbers] if regression else numbers
+    scale = (labels[-1] - labels[0] or 1) if regression else 1
+    wanted = (labels[numbers] - labels[0]) / scale if regression else numbers
     model = (
         DecisionTreeRegressor(random_state=0)
         if regression
         else DecisionTreeClassifier(criterion="entropy", random_state=0)
     )
     sample, folds = np.random.default_rng(0).permutation(len(rows))[:_MOST_ROWS], KFold(_FOLDS)
-    with parallel_config("threading", n_jobs=cores()):
+    with parallel_config("threading", n_jobs=cores()), warnings.catch_warnings(action="ignore"):
         choices = [np.arange(len(measures))]
         if select and len(measures) > 2:
             choices.insert(0, _select(model, rows[sample], wanted[sample], folds))
         # Features that help only together escape forward selection. So it must hold its own against using all.
         sized = [(*_size(model, rows[sample][:, kept], wanted[sample], folds), kept) for kept in choices]
     _, cost, kept = min(sized, key=lambda choice: choice[0] * (1.05 if choice is sized[-1] else 1))
-    tree = model.set_params(ccp_alpha=cost).fit(rows[:, kept], wanted).tree_
-    values = tree.value[:, 0]
-    answers, errors = (values[:, 0], tree.impurity) if regression else (labels[values.argmax(1)], 1 - values.max(1))
-    asked = [measures[kept[number]] if number >= 0 else None for number in tree.feature]
-    columns = (
-        answers,
-        tree.n_node_samples,
-        np.maximum(errors, 0),
-        tree.threshold,
-        tree.children_left,
-        tree.children_right,
-    )
-    listed = [column.tolist() for column in columns]
-    return Tree(_simplified(list(map(Node, *listed[:3], asked, *listed[3:]))))
+    tree, nodes = model.set_params(ccp_alpha=cost).fit(rows[:, kept], wanted).tree_, []
+    for number, [values] in enumerate(tree.value):
+        if regression:
+            answer, error = labels[0] + scale * values[0], scale * max(tree.impurity[number], 0) ** 0.5
+        else:
+            answer, error = labels[values.argmax()], 1 - values.max()
+        nodes.append(Node(np.asarray(answer).item(), int(tree.n_node_samples[number]), float(error)))
+        if tree.feature[number] >= 0:
+            asked, children = kept[tree.feature[number]], (tree.children_left[number], tree.children_right[number])
+            threshold = np.interp(tree.threshold[number], range(len(levels[asked])), levels[asked])
+            nodes[-1] = Node._make([*nodes[-1][:3], measures[asked], float(threshold), *map(int, children)])
+    return Tree(_simplified(nodes))
 
 
 def _measures(feature: str, column: Sequence[Any] | Array) -> list[Measure]:
-    if not any(isinstance(value, str) for value in column[:1]):
+    if not any(isinstance(value, str) for value in column):
         return [Measure(feature)]
-    values = [value for value, _ in Counter(map(str, column)).most_common(_MOST_VALUES)]
-    return [Measure(feature, value) for value in (values[:1] if len(values) == 2 else values)]
+    values = [
+        value for value, _ in Counter(filter(lambda value: isinstance(value, str), column)).most_common(_MOST_VALUES)
+    ]
+    return [Measure(feature, str(value)) for value in (values[:1] if len(values) == 2 else values)]
 
 
 def _select(model: Any, rows: Array, wanted: Array, folds: Any) -> Array:

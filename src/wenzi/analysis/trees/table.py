@@ -1,6 +1,8 @@
 """A user's table of features, as a spreadsheet saves it."""
 
+import csv
 import math
+import re
 from collections.abc import Collection
 from os import PathLike
 from pathlib import Path
@@ -9,49 +11,66 @@ import numpy as np
 
 from wenzi.compiled import Array
 from wenzi.errors import WenziError
-from wenzi.text.files import ANY_LEGACY
-from wenzi.text.tables import read_table
+from wenzi.text.files import ANY_LEGACY, read_lines
 
-_MISSING = ("", "?", "na", "n/a", "nan", "null")
+MISSING = ("", "?", "na", "n/a", "nan", "null")
+_NUMERIC = re.compile(r"[-+−]?[0-9.,]*[0-9][0-9.,]*([eE][-+]?[0-9]+)?").fullmatch
+Row = tuple[int, list[str]]  # its last line, and its fields
 
 
 def read_features(
     path: str | PathLike[str], texts: Collection[str] = (), numbers: Collection[str] = ()
 ) -> dict[str, Array]:
-    """The header is the first row that is as wide as most. A column holds numbers if most of it does.
+    """A column holds numbers if most of it does. `texts` and `numbers` name columns whose kind is known."""
+    separator, (_, names), body = _rows(Path(path))
+    table = {}
+    for place, name in filter(lambda column: column[1], enumerate(names)):
+        cells = {line: fields[place] if place < len(fields) else "" for line, fields in body}
+        given = {line: cell for line, cell in cells.items() if cell.lower() not in MISSING}
+        if name in texts or (name not in numbers and 2 * sum(map(bool, map(_NUMERIC, given.values()))) < len(given)):
+            table[name] = np.array(list(cells.values()), object)
+        else:
+            values = _numbers(f"{path}, column {name!r}", given, separator)
+            table[name] = np.array([values.get(line, math.nan) for line in cells])
+    return table
 
-    `texts` and `numbers` name columns whose kind is known.
-    """
-    separator, rows = read_table(Path(path), ANY_LEGACY, comments=False)
+
+def _rows(path: Path) -> tuple[str, Row, list[Row]]:
+    """The separator, the header and the examples. A row of one field above wider ones is a title."""
+    lines = [line + "\n" for line in read_lines(path, ANY_LEGACY)]
+    separator = max("\t;,", key=lambda separator: sum(separator in line for line in lines[:100]))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    try:
+        rows = [(reader.line_num, [field.strip() for field in fields]) for fields in reader if fields]
+    except csv.Error as error:
+        raise WenziError(f"{path}, line {reader.line_num}: {error}; close the quote") from None
     widths = [len(list(filter(None, fields))) for _, fields in rows]
-    start = next((row for row, width in enumerate(widths) if width >= np.median(widths)), len(rows))
-    if len(rows) < start + 2:
+    least = min(2, max(widths, default=1))
+    start = next((row for row, width in enumerate(widths) if width >= least), len(rows))
+    stop = max((row + 1 for row, width in enumerate(widths) if width), default=0)
+    if stop < start + 2:
         raise WenziError(f"{path}: holds no table; give a row of names, and then a row for each example")
-    (line, names), body = rows[start], rows[start + 1 :]
-    if len(set(named := list(filter(None, names)))) < len(named):
+    (line, names), body = rows[start], rows[start + 1 : stop]
+    if len(set(filter(None, names))) < widths[start]:
         raise WenziError(f"{path}, line {line}: two columns have one name; start with a row of different names")
     for line, fields in body:
         if any(fields[len(names) :]):
-            raise WenziError(
-                f"{path}, line {line}: has more fields than the header; put any with a separator in quotes"
-            )
-    table = {}
-    for place, name in enumerate(names):
-        cells = [fields[place] if place < len(fields) else "" for _, fields in body]
-        values = [_number(cell.replace(",", ".") if separator == ";" else cell) for cell in cells]
-        given = sum(cell.lower() not in _MISSING for cell in cells)
-        if name in texts or (name not in numbers and 2 * values.count(None) > given):
-            table[name] = np.array(cells, object)
-        elif None in values:
-            line, cell = body[values.index(None)][0], cells[values.index(None)]
-            raise WenziError(f"{path}, line {line}: {cell!r} is no number, as others of {name!r} are; mend or empty it")
-        else:
-            table[name] = np.array(values)
-    return {name: table[name] for name in named}
+            raise WenziError(f"{path}, line {line}: has more fields than the header; quote any that has a separator")
+    return separator, rows[start], body
 
 
-def _number(cell: str) -> float | None:
-    try:
-        return math.nan if cell.lower() in _MISSING else float(cell.replace("−", "-"))
-    except ValueError:
-        return None
+def _numbers(column: str, cells: dict[int, str], separator: str) -> dict[int, float]:
+    """A comma is a decimal one, unless each could as well part thousands. Between semicolons, so could a point."""
+    for mark in ",." if separator == ";" else ",":
+        marked = {line: cell for line, cell in cells.items() if mark in cell}
+        if marked and all(re.fullmatch(rf"-?[1-9]\d{{0,2}}(\{mark}\d{{3}})+", cell) for cell in marked.values()):
+            line = min(marked)
+            raise WenziError(f"{column}, line {line}: {marked[line]!r} may be thousands or not; save it unformatted")
+    values = {}
+    for line, cell in cells.items():
+        try:
+            values[line] = float(cell.replace("−", "-").replace(",", "."))
+        except ValueError:
+            cure = "mend or empty it, or name the column in --categories"
+            raise WenziError(f"{column}, line {line}: {cell!r} is no plain number; {cure}") from None
+    return values

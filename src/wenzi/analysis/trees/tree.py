@@ -28,15 +28,15 @@ class Measure(NamedTuple):
         if self.feature not in table:
             raise WenziError(f"the table lacks the column {self.feature!r}, which the tree asks about")
         if self.value is not None:
-            return np.asarray(np.asarray(table[self.feature], object) == self.value, np.float32)
+            return np.asarray(np.asarray(table[self.feature], object) == self.value, float)
         numbers = np.nan_to_num(np.asarray(table[self.feature], float), nan=_LOWEST)
-        return np.asarray(np.clip(numbers, _LOWEST, -_LOWEST), np.float32)
+        return np.asarray(np.clip(numbers, _LOWEST, -_LOWEST))
 
 
 class Node(NamedTuple):
     answer: Any  # the commonest class, or the mean
     size: int  # how many rows reached it
-    error: float  # among those: the share of other classes, or the mean square
+    error: float  # among those: the share of other classes, or the standard deviation
     measure: Measure | None = None  # none at a leaf
     threshold: float = 0.0
     low: int = 0  # the next node, if the measure is at most the threshold
@@ -62,7 +62,7 @@ class Tree:
         while waiting:
             node, rows = waiting.pop()
             if node.measure and len(rows):
-                is_low = columns[node.measure][rows] <= np.float64(node.threshold)
+                is_low = columns[node.measure][rows] <= node.threshold
                 waiting += [(self.nodes[node.low], rows[is_low]), (self.nodes[node.high], rows[~is_low])]
             else:
                 answers[rows] = node.answer
@@ -75,11 +75,11 @@ class Tree:
         waiting = [(self.nodes[0], "all", 0)]
         while waiting:
             node, condition, depth = waiting.pop()
-            quality = f"±{node.error**0.5:.3g}" if self.is_regression else f"{1 - node.error:.1%} right"
-            answer = f"{node.answer:.4g}" if self.is_regression else node.answer
+            quality = f"±{node.error:.3g}" if self.is_regression else f"{1 - node.error:.1%} right"
+            answer = f"{node.answer:.6g}" if self.is_regression else node.answer
             yield "  " * depth + condition + f": {answer}  ({node.size:,} rows, {quality})" * (not node.measure)
             if node.measure:
-                (feature, value), threshold = node.measure, f"{node.threshold:.4g}"
+                (feature, value), threshold = node.measure, f"{node.threshold:.12g}"
                 low, high = (f"≤ {threshold}", f"> {threshold}") if value is None else (f"≠ {value!r}", f"= {value!r}")
                 low, high = ("is missing", "is given") if node.threshold < _LOWEST / 4 else (low, high)
                 waiting.append((self.nodes[node.high], f"{feature} {high}", depth + 1))

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from wenzi.errors import WenziError
-from wenzi.frontends.cli.options import Lang, Layout, ModelFolder, Script
+from wenzi.frontends.cli.options import Lang, Layout, ModelFolder, Neural, NeuralModel, Script, neural_settings
 
 
 def type_here(
@@ -16,6 +16,8 @@ def type_here(
     script: Script = None,
     private: Annotated[bool, typer.Option("--private", help="Learn nothing.")] = False,
     model: ModelFolder = None,
+    neural: Neural = False,
+    neural_model: NeuralModel = None,
 ) -> None:
     """Type in this terminal. Ctrl+D ends, and writes the text to standard output."""
     if not (sys.stdin and sys.stdin.isatty()):
@@ -26,7 +28,8 @@ def type_here(
     from wenzi.frontends.terminal import Terminal
     from wenzi.user.store import user_folder
 
-    engine = Engine(lang, model, user_dir=user_folder(), layout=layout, script=script, private=private or None)
+    settings = {"private": private or None, **neural_settings(lang, neural, neural_model)}
+    engine = Engine(lang, model, user_dir=user_folder(), layout=layout, script=script, **settings)
     if text := Terminal(engine.session()).run(create_output(always_prefer_tty=True)):
         print(text)
 

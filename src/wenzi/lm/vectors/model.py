@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wenzi import arrayfile
-from wenzi.compiled import Array, inline, unordered, widen
+from wenzi.compiled import Array, inline, single, unordered, widen
 from wenzi.lm.vocabulary import BOS, EOS
 
 FORMAT = arrayfile.Format("word vectors", 1)
@@ -79,7 +79,7 @@ def add_to_bag(vectors: Vectors, word: int, bag: Array) -> int:
 @inline
 def share_of(size: int) -> float:
     """With which a bag of so many words counts."""
-    return np.float32(1 / np.sqrt(max(size, 1)))  # type: ignore[return-value]
+    return single(1 / np.sqrt(max(size, 1)))
 
 
 @inline
@@ -97,14 +97,14 @@ def recall(vectors: Vectors, tokens: Array, place: int, bag: Array, size: int, h
         word = neighbour_of(tokens, place, distance)
         row, scale, gains = vectors.neighbours[word], vectors.words[word].neighbour, vectors.gains[distance]
         for dimension in range(len(history)):
-            history[dimension] += gains[dimension] * scale * np.float32(row[dimension])
+            history[dimension] += gains[dimension] * scale * single(row[dimension])
 
 
 @unordered
 def score_in(vectors: Vectors, word: int, history: Array) -> float:
-    row, product = vectors.owns[word], np.float32(0)
+    row, product = vectors.owns[word], single(0)
     for dimension in range(len(row)):
-        product += history[dimension] * np.float32(row[dimension])
+        product += history[dimension] * single(row[dimension])
     return vectors.words[word].own * product + vectors.words[word].bias  # type: ignore[no-any-return]
 
 
@@ -117,4 +117,4 @@ def clear(row: Array) -> None:
 @unordered
 def add_scaled(total: Array, row: Array, scale: float) -> None:
     for dimension in range(len(total)):
-        total[dimension] += scale * np.float32(row[dimension])
+        total[dimension] += scale * single(row[dimension])

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wenzi.compiled import Array, inline, kernel, prefetch, unordered
+from wenzi.compiled import Array, inline, kernel, prefetch, single, unordered
 from wenzi.lm.counts import Source
 from wenzi.lm.vectors.model import (
     BAG,
@@ -93,7 +93,7 @@ def _learn(vectors: Vectors, tokens: Array, starts: Array, drawn: Array, done: i
     scratch = np.empty((2 + STRETCH, vectors.gains.shape[1]), np.float32)
     for number, start in enumerate(starts):
         prefetch(tokens, starts[min(number + 2, len(starts) - 1)])
-        rate = np.float32(_RATE * (1.01 - (done + number) / total))
+        rate = single(_RATE * (1.01 - (done + number) / total))
         first = start - 1 if number % 2 and tokens[start - 1] == EOS else max(start - TOPIC, 0)
         draw = (done + number) * 8 * _NOISE % (len(drawn) - (STRETCH + 1) * _NOISE)
         _learn_stretch(vectors, tokens[first:], start - first, drawn[draw:], rate, scratch)
@@ -120,8 +120,8 @@ def _learn_stretch(vectors: Vectors, tokens: Array, start: int, drawn: Array, ra
     clear(history)
     for earlier in range(place - BAG - 2, -1, -1):
         if earlier + BAG + 1 >= start:
-            add_scaled(history, pulls[earlier + BAG + 1 - start], np.float32(1))
-        add_scaled(vectors.neighbours[tokens[earlier]], history, np.float32(tokens[earlier] > EOS))
+            add_scaled(history, pulls[earlier + BAG + 1 - start], single(1))
+        add_scaled(vectors.neighbours[tokens[earlier]], history, single(tokens[earlier] > EOS))
 
 
 @inline
@@ -134,21 +134,21 @@ def _expect(table: Array, word: int, others: Array) -> None:
 
 @inline
 def _contrast(vectors: Vectors, word: int, is_real: int, rate: float, history: Array, pull: Array) -> None:
-    step = np.float32(rate * (is_real - 1 / (1 + _NOISE * np.exp(-score_in(vectors, word, history)))))
+    step = single(rate * (is_real - 1 / (1 + _NOISE * np.exp(-score_in(vectors, word, history)))))
     add_scaled(pull, vectors.owns[word], step)
     add_scaled(vectors.owns[word], history, step)
-    vectors.words[word].bias += np.float32(_BIAS_RATE) * step
+    vectors.words[word].bias += single(_BIAS_RATE) * step
 
 
 @unordered
 def _follow(row: Array, gains: Array, pull: Array) -> None:
     for dimension in range(len(row)):
-        gains[dimension] += np.float32(_GAIN_RATE) * pull[dimension] * row[dimension]
+        gains[dimension] += single(_GAIN_RATE) * pull[dimension] * row[dimension]
         row[dimension] += pull[dimension] * gains[dimension]
 
 
 @unordered
 def _pass_to_bag(bag: Array, share: float, gains: Array, pull: Array) -> None:
     for dimension in range(len(bag)):
-        gains[dimension] += np.float32(_GAIN_RATE) * pull[dimension] * share * bag[dimension]
+        gains[dimension] += single(_GAIN_RATE) * pull[dimension] * share * bag[dimension]
         pull[dimension] *= share * gains[dimension]

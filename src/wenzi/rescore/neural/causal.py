@@ -15,7 +15,7 @@ def compare(network: Network, context: Sequence[int], texts: Sequence[Sequence[i
     start = next(
         each for each in (tokenizer.bos_token_id, tokenizer.cls_token_id, tokenizer.eos_token_id, 0) if each is not None
     )
-    asked, owners = [], []
+    asked, owners = list[tuple[int, int]](), list[int]()
     for number, text in enumerate(texts):
         row, path = [start, *context, *text], list[int]()
         for position, token in enumerate(row[:-1]):

@@ -1,8 +1,8 @@
 """How a masked model compares texts with the first of them, in one run.
 
 Only the stretches where a text differs are scored, each by the chain rule: it is masked, and shown a token at a time.
-Stretches that overlap form a slot. The first text is run once for each slot with that masked, and each state of a stretch
-is a short branch that sees the rest of that run. The context is run once for all.
+Stretches that overlap form a slot. The first text is run once for each slot with that masked, and each state of a
+stretch is a short branch that sees the rest of that run. The context is run once for all.
 """
 
 from collections.abc import Iterable, Sequence

@@ -1,7 +1,8 @@
 """Linear layers that multiply bytes, which is twice as fast.
 
-A transformer's activations have a few huge channels and a few huge tokens, which would leave the rest no precision. So each
-channel's size is shared between activation and weight (SmoothQuant, Xiao et al. 2023), and each token is scaled by itself.
+A transformer's activations have a few huge channels and a few huge tokens, which would leave the rest no precision. So
+each channel's size is shared between activation and weight (SmoothQuant, Xiao et al. 2023), and each token is scaled by
+itself.
 """
 
 import warnings
@@ -14,14 +15,14 @@ from torch import Tensor, nn
 from torch.ao import quantization
 
 
-class _Quantised(nn.Module):
+class _Quantised(nn.Module):  # type: ignore[misc]
     def __init__(self, layer: nn.Linear, sizes: Tensor) -> None:
         super().__init__()
         shares = (sizes.clamp(1e-3) / layer.weight.abs().amax(0).clamp(1e-3)).sqrt()
         plain = nn.Sequential(nn.Linear(layer.in_features, layer.out_features, bias=False, device="meta"))
         plain[0].weight = nn.Parameter(layer.weight * shares)
         settings = {nn.Linear: quantization.per_channel_dynamic_qconfig}
-        self.inner = quantization.quantize_dynamic(plain, settings, inplace=True)[0]  # type: ignore[no-untyped-call]
+        self.inner = quantization.quantize_dynamic(plain, settings, inplace=True)[0]
         self.factors, self.bias = 1 / shares, torch.zeros(1) if layer.bias is None else layer.bias.detach().clone()
 
     def forward(self, inputs: Tensor) -> Tensor:

@@ -1,5 +1,6 @@
 """`wenzi collocations`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -27,7 +28,9 @@ def pairs(
     """List the strongest pairs of a spaced text: the words, their count, mutual information, G² and p."""
     from wenzi.analysis.collocations import collocations
 
-    for pair in collocations(text_of(text, None), window, least, n, by, word):
+    if not (found := collocations(text_of(text, None), window, least, n, by, word)):
+        print(f"wenzi: no such pair occurs {least} times; the text needs spaces between its words", file=sys.stderr)
+    for pair in found:
         print(*pair[:3], f"{pair.information:.2f}", f"{pair.significance:.1f}", f"{pair.p:.2g}", sep="\t")
 
 

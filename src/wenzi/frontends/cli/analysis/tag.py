@@ -91,7 +91,9 @@ def run(
         if n == 1:
             write_lines(map(written, sentences, tagger.tag_many(sentences)))
         for words in sentences if n > 1 else ():
-            write_lines([*(f"{score:.2f}\t{written(words, tags)}" for tags, score in tagger.rank(words, n)), ""])
+            write_lines(
+                [*(f"{score:.2f}\t{written(words, tags)}" for tags, score in tagger.rank(words, n) if words), ""]
+            )
 
 
 @app.command("eval")
@@ -102,15 +104,21 @@ def evaluate(
     column: Column = "upos",
 ) -> None:
     """Measure a tagger on tagged text."""
+    import numpy as np
+
     from wenzi.analysis import tagging
     from wenzi.evaluate.intervals import paired
 
-    sentences, tagger = _read(files, column), tagging.Tagger.load(model)
-    if not any(tag in tagger.tags for sentence in sentences[:100] for _, tag in sentence if tag.isalpha()):
-        raise WenziError(f"{files[0]}: has other tags than the tagger; choose the other column with --tags")
-    report("words right", ours := tagger.judge(sentences), as_accuracy)
+    def judged(path: Path) -> list[tuple[int, int]]:
+        tagger = tagging.Tagger.load(path)
+        if np.mean([tag in tagger.tags for sentence in sentences[:100] for _, tag in sentence]) < 0.5:
+            raise WenziError(f"{files[0]}: has other tags than {path}; in CoNLL-U, choose the column with --tags")
+        return tagger.judge(sentences)
+
+    sentences = _read(files, column)
+    report("words right", ours := judged(model), as_accuracy)
     if against:
-        report(f"by {against}", theirs := tagging.Tagger.load(against).judge(sentences), as_accuracy)
+        report(f"by {against}", theirs := judged(against), as_accuracy)
         (lead, low, high), p = paired((theirs, ours))
         print(f"lead: {lead:+.2%}; 95% interval {low:+.2%} to {high:+.2%}; p = {p:.3g}")
 

@@ -9,7 +9,7 @@ import typer
 from wenzi.errors import WenziError, needing
 from wenzi.frontends.cli.analysis.shared import Model, check_training, group, write_lines
 from wenzi.frontends.cli.estimating import Estimate, Folds, as_accuracy, report
-from wenzi.frontends.cli.lm.options import Texts, text_of
+from wenzi.frontends.cli.lm.options import Texts, listed, text_of
 
 sentences = group("Find the ends of sentences, by a decision tree.")
 tree = group("Grow a classification or regression tree from a table of your own.")
@@ -71,6 +71,7 @@ def train(
     regression: Annotated[
         bool | None, typer.Option("--regression/--classes", help=f"Else regression for over {_MOST_CLASSES} numbers.")
     ] = None,
+    categories: Annotated[str, typer.Option(metavar="COLUMN,...", help="These hold no quantities.")] = "",
     select: Select = True,
     estimate: Estimate = None,
     folds: Folds = 10,
@@ -79,16 +80,21 @@ def train(
     import numpy as np
 
     from wenzi.analysis.trees import Tree, grow, read_features
+    from wenzi.analysis.trees.table import MISSING
     from wenzi.evaluate.estimates import outcomes
 
     check_training(output, estimate, [table])
-    columns = read_features(table, numbers=[target] * bool(regression), texts=[target] * (regression is False))
+    texts = [*listed("--categories", categories, str), *[target] * (regression is False)]
+    columns = read_features(table, texts, numbers=[target] * bool(regression))
     if target not in columns:
         raise WenziError(f"{table}: has no column {target!r}; choose from {', '.join(columns)}")
     targets = columns.pop(target)
     is_quantity = regression or (targets.dtype == float and len(np.unique(targets)) > _MOST_CLASSES)
-    targets = targets if is_quantity else read_features(table, texts=[target])[target].astype(str)
-    given = np.flatnonzero(np.isfinite(targets) if is_quantity else targets != "").tolist()
+    written = read_features(table, [*columns, target])[target]
+    given = [row for row, text in enumerate(written) if text.lower() not in MISSING]
+    if not is_quantity:  # equal numbers are one class, under its first spelling
+        spellings: dict[object, str] = {}
+        targets = np.array([spellings.setdefault(value, text) for value, text in zip(targets, written, strict=True)])
 
     def grown(rows: list[int]) -> Tree:
         return grow({name: column[rows] for name, column in columns.items()}, targets[rows], is_quantity, select)

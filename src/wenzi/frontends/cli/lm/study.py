@@ -62,7 +62,9 @@ def estimate(
 
     def trial(known: list[str], unseen: list[str]) -> list[tuple[float, float]]:
         model = train(known, order=order, smoothing=smoothing, characters=characters)
-        sizes = [len(model.vocabulary.cut(line.encode())) + 1 for line in unseen]
+        sizes = [
+            sum(word not in ("<s>", "</s>") for word in model.vocabulary.cut(line.encode())) + 1 for line in unseen
+        ]
         return list(zip((-model.score_many(unseen)).tolist(), sizes, strict=True))
 
     if smoothing == "stupid":

@@ -1,0 +1,100 @@
+"""On real models, which are downloaded."""
+
+import threading
+import time
+
+import numpy as np
+import pytest
+import torch
+from helpers import press, texts
+from transformers import AutoModelForCausalLM, AutoModelForMaskedLM
+
+import wenzi
+from wenzi.limits import NEURAL_MODELS
+from wenzi.rescore.neural import causal, masked, rescorer
+from wenzi.rescore.neural.network import Network
+from wenzi.session.hints import PAUSE
+from wenzi.user.store import Store, Word
+
+BERT = NEURAL_MODELS["zh"]
+KEYS, CONTEXT, RIGHT = "tazaiyiyuangongzuo", "我妈妈是一名护士，", "她在医院工作"
+
+
+@pytest.fixture(scope="module")
+def neural():
+    return wenzi.Engine(neural=True)
+
+
+def logprobs(model, tokens):
+    with torch.inference_mode():
+        return model(torch.tensor([tokens])).logits[0].log_softmax(-1).numpy() / np.log(10)
+
+
+def test_a_masked_model_in_bytes_and_in_one_run_agrees_with_plain_runs():
+    network, model = rescorer._load(BERT), AutoModelForMaskedLM.from_pretrained(BERT)
+    first, *others = network.encode(["这个方案很好", "这个反感很好", "这个方案很号", "这个方按很好", "这个反感很号"])
+
+    def chain(text, places):
+        rows = (
+            [101, *(103 if p in places[n:] else t for p, t in enumerate(text)), 511, 102] for n in range(len(places))
+        )
+        return sum(logprobs(model, row)[place + 1, text[place]] for row, place in zip(rows, places, strict=True))
+
+    expected = [
+        chain(text, places) - chain(first, places) for text, places in zip(others, [[2, 3], [5], [3]], strict=False)
+    ]
+    found = masked.compare(network, [], [first, *others])
+    assert found[1:4] == pytest.approx(expected, rel=0.25) and found[4] == pytest.approx(found[1] + found[2])
+
+
+def test_a_causal_tree_agrees_with_plain_runs():
+    name = "distilbert/distilgpt2"
+    network, model = Network(name), AutoModelForCausalLM.from_pretrained(name)
+    context, *rows = network.encode(["Cows live on", " a dairy farm", " a dairy form", " the financial form here"])
+    whole = [[50256, *context, *row] for row in rows]
+    expected = np.array([logprobs(model, row)[range(len(row) - 1), row[1:]].sum() for row in whole])
+    assert causal.compare(network, context, rows) == pytest.approx(expected - expected[0], rel=0.06)
+
+
+def test_it_reads_the_context(engine, neural):
+    found = neural.convert(KEYS, 30, CONTEXT)
+    assert found[0].text == RIGHT != engine.convert(KEYS, 1, CONTEXT)[0].text
+    assert len(set(texts(found))) == 30 and [each.score for each in found] == sorted(
+        (e.score for e in found), reverse=True
+    )
+    assert neural.convert_many([(KEYS, CONTEXT)]) == found[:1]
+
+
+@pytest.mark.parametrize("keys", ["", " ", "[MASK] ta", "ta\udc80", "x" * 600, "woaita，" * 12, "women" * 60])
+def test_odd_and_long_lines_keep_their_keys(neural, keys):
+    assert "".join(segment.keys for segment in neural.convert(keys)[0].segments) == keys
+
+
+def test_a_users_word_stays(user_dir):
+    Store(user_dir).add([Word("衣远", "yi yuan", 100_000)])
+    assert wenzi.Engine(user_dir=user_dir, neural=True).convert("yiyuan", 1, "他生病了，住进了")[0].text == "衣远"
+
+
+@pytest.mark.parametrize(("key", "is_hint"), [("space", False), ("1", False), ("Tab", True)])
+def test_in_a_session_only_tab_takes_the_hint(neural, key, is_hint):
+    session, ready = neural.session(), threading.Event()
+    session.context, session.on_hint = CONTEXT, ready.set
+    shown = press(session, KEYS).candidates[0].text
+    while not session.hint():
+        assert ready.wait(60)
+        ready.clear()
+    assert session.hint() == RIGHT != shown
+    assert session.press(key).commit == (RIGHT if is_hint else shown) and not session.hint()
+
+
+def test_a_hint_that_was_not_shown_is_not_taken(neural):
+    session = neural.session()
+    session.context = CONTEXT
+    press(session, KEYS)
+    time.sleep(PAUSE + 1)
+    assert not session.press("Tab").commit
+
+
+def test_a_folder_that_is_no_model(tmp_path):
+    with pytest.raises(wenzi.WenziError, match="cannot be loaded"):
+        wenzi.Engine(neural=True, neural_model=str(tmp_path))

@@ -74,7 +74,7 @@ def test_type_page_and_pick(page):
 def test_correct(page):
     keys(page, "zhognguo nihaox{Backspace} wrong{Escape}{ArrowLeft}{ArrowLeft}ren {End}{Enter}abc{Enter}")
     holds(page, "中国人你好\nabc", "")
-    keys(page, "{Enter}fangan2{Enter}fangan")
+    keys(page, "{Control+a}{Backspace}fangan2{Enter}fangan")
     expect(options(page).first).to_have_text("反感")
     expect(page.locator("tbody tr").first.locator("td").nth(2)).to_contain_text("+")
 
@@ -106,9 +106,9 @@ def test_markup_stays_text(page):
 
 
 def test_why(page):
-    keys(page, "wodefangan")
-    expect(page.locator("g.traced")).to_have_text(["方案", "的", "我"])
-    row = page.locator("tbody tr", has_text="我的反感")
+    keys(page, "zhegefangan")
+    expect(page.locator("g.traced")).to_have_text(["方案", "这个"])
+    row = page.locator("tbody tr", has_text="这个反感")
     row.focus()
     expect(page.locator("g.traced", has_text="反感")).to_be_visible()
     *terms, score = (float(cell.replace("−", "-")) for cell in row.locator("td").all_inner_texts())

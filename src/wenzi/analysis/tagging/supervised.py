@@ -62,7 +62,8 @@ def train(sentences: Sequence[Sentence], form: str = "hmm", rounds: int = ROUNDS
     counts = tagged.counts(len(tags))
     tagger = Tagger.count(tags, tagged.text.traits, counts, count_steps(tagged.tags, len(tags)), form)
     folds = list(batches(tagged.text.tokens, len(tagged.tags) // _FOLDS + 1))
-    if not rounds or len(folds) < 2:
+    words = np.count_nonzero(tagged.text.tokens)
+    if not rounds or any(np.count_nonzero(tagged.text.tokens[fold]) == words for fold in folds):
         return tagger
 
     def without(fold: slice) -> Scoring:
@@ -70,8 +71,6 @@ def train(sentences: Sequence[Sentence], form: str = "hmm", rounds: int = ROUNDS
         others = counts - tagged.counts(len(tags), fold)
         return replace(tagger, lexicon=estimate(tagged.text.traits, others)).scoring(tagged.text)
 
-    if any(counts[1:].sum() == tagged.counts(len(tags), fold)[1:].sum() for fold in folds):
-        return tagger
     tagger, learner = _learn(tagger, tagged, list(zip(folds, in_threads(without, folds), strict=True)), rounds, margin)
     learner.discard(_LEAST_UPDATES)
     return tagger

@@ -1,7 +1,7 @@
-"""A conversion model: a folder of a language model, a lexicon, any vectors, and a manifest that ties them together."""
+"""A conversion model: a folder of a language model, a lexicon, any vectors and reranker, and a manifest of them."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,15 +16,25 @@ from wenzi.lm.vectors.model import FORMAT as VECTORS_FORMAT
 from wenzi.lm.vectors.model import Vectors
 from wenzi.text.files import replacing
 
-VERSIONS = (1, 2)  # the second has vectors
-MANIFEST, LANGUAGE_MODEL, LEXICON, VECTORS = "manifest.json", "lm.bin", "lexicon.bin", "vectors.bin"
+VERSIONS = (1, 2, 3)  # the second has vectors, and the third a reranker
+MANIFEST, LANGUAGE_MODEL, LEXICON = "manifest.json", "lm.bin", "lexicon.bin"
+VECTORS, RERANKER = "vectors.bin", "reranker.bin"
 BUNDLED = Path(__file__).parent / "models"
+_OPTIONAL = {VECTORS: VECTORS_FORMAT, RERANKER: arrayfile.Format("reranker", 1)}
 
 
 class Bundle(NamedTuple):
     language_model: stored.Stored
     table: dict[str, Array]  # the lexicon as it is stored
     vectors: Vectors = Vectors.none()
+    reranker: Mapping[str, Array] = {}  # likewise
+
+
+class Opened(NamedTuple):
+    language_model: stored.Stored
+    lexicon: Lexicon
+    vectors: Vectors
+    reranker: Mapping[str, Array]
 
 
 def save(folder: Path, lang: str, model: Bundle) -> list[Path]:
@@ -33,18 +43,19 @@ def save(folder: Path, lang: str, model: Bundle) -> list[Path]:
         LANGUAGE_MODEL: model.language_model.save(folder / LANGUAGE_MODEL),
         LEXICON: arrayfile.write(folder / LEXICON, FORMAT, model.table),
     }
-    if len(model.vectors.words):
-        checksums[VECTORS] = arrayfile.write(folder / VECTORS, VECTORS_FORMAT, model.vectors.arrays())
-    manifest = {"wenzi": VERSIONS[VECTORS in checksums], "lang": lang, "checksums": checksums}
+    more = {VECTORS: model.vectors.arrays() if len(model.vectors.words) else {}, RERANKER: model.reranker}
+    checksums |= {name: arrayfile.write(folder / name, _OPTIONAL[name], more[name]) for name in more if more[name]}
+    version = VERSIONS[2 if RERANKER in checksums else VECTORS in checksums]
+    manifest = {"wenzi": version, "lang": lang, "checksums": checksums}
     with replacing(folder / MANIFEST) as file:
         file.write(json.dumps(manifest, indent=2).encode() + b"\n")
     return [folder / name for name in (*checksums, MANIFEST)]
 
 
-def open_model(folder: Path | None, lang: str) -> tuple[stored.Stored, Lexicon, Vectors]:
-    """That in a folder, or else the bundled one. The lexicon's file is not kept in memory."""
-    loaded = load(folder or BUNDLED / lang, lang)
-    return loaded.language_model, Lexicon.of(loaded.table), loaded.vectors
+def open_model(model: Path | Bundle | None, lang: str) -> Opened:
+    """By default, the bundled one. The lexicon's file is not kept in memory."""
+    loaded = model if isinstance(model, Bundle) else load(model or BUNDLED / lang, lang)
+    return Opened(loaded.language_model, Lexicon.of(loaded.table), loaded.vectors, loaded.reranker)
 
 
 def load(folder: Path, lang: str) -> Bundle:
@@ -52,12 +63,13 @@ def load(folder: Path, lang: str) -> Bundle:
         if manifest["lang"] != lang:
             raise WenziError(f"{folder}: a model for {manifest['lang']}, not for {lang}")
         formats = {LANGUAGE_MODEL: stored.FORMAT, LEXICON: FORMAT}
-        formats |= {VECTORS: VECTORS_FORMAT} if manifest["wenzi"] > 1 else {}
+        formats |= {name: form for name, form in _OPTIONAL.items() if name in manifest["checksums"]}
         files = {name: arrayfile.read(folder / name, form) for name, form in formats.items()}
         if manifest["checksums"] != {name: file.checksum for name, file in files.items()}:
             raise WenziError(f"{folder}: its files come from different builds; copy or build the whole folder again")
     vectors = Vectors.of(files[VECTORS].arrays) if VECTORS in files else Vectors.none()
-    return Bundle(stored.Stored.of(files[LANGUAGE_MODEL]), files[LEXICON].arrays, vectors)
+    reranker = files[RERANKER].arrays if RERANKER in files else {}
+    return Bundle(stored.Stored.of(files[LANGUAGE_MODEL]), files[LEXICON].arrays, vectors, reranker)
 
 
 def language_of(folder: Path) -> str:

@@ -18,15 +18,16 @@ from wenzi.search.viterbi import Beam
 from wenzi.settings import Settings
 from wenzi.text.script import Script
 
+BEAMS = {"zh": Beam(32, 4.0), "ja": Beam(16, 3.5)}
 _OPEN_COST, _OPEN_SOUND_COST, _MOST_OPEN_COST = 0.2, 0.2, 1.3
 
 
 class Converter:
     """`dictionary` is replaced as the user's words change, and `stock` is the model's own."""
 
-    def __init__(self, lang: str, folder: Path | None, settings: Settings, beam: Beam) -> None:
+    def __init__(self, lang: str, model: Path | bundle.Bundle | None, settings: Settings, beam: Beam) -> None:
         self.lang, self.settings, self.beam = lang, settings, beam
-        self.model, lexicon, self._vectors = bundle.open_model(folder, lang)
+        self.model, lexicon, self._vectors, self.reranker = bundle.open_model(model, lang)
         self.dictionary = self.stock = stock = Dictionary(lexicon, self.model)
         self.channel: TypingChannel
         if lang == "ja":

@@ -2,17 +2,19 @@
 
 import operator
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from wenzi.converter import Converter
+from wenzi.converter import BEAMS, Converter
 from wenzi.errors import WenziError, needing
 from wenzi.limits import MAX_CANDIDATES, NEURAL_MODELS, check_language
 from wenzi.parallel import in_threads
 from wenzi.ranking import Ranked, rank
+from wenzi.rescore.lines import Judge, rank_again
 from wenzi.search.viterbi import Beam
 from wenzi.session.hints import Adviser
 from wenzi.settings import read_settings
@@ -24,7 +26,6 @@ if TYPE_CHECKING:
     from wenzi.session.session import Session
 
 _BATCH_KEYS = 4000
-_BEAMS = {"zh": Beam(32, 4.0), "ja": Beam(16, 3.5)}
 
 Line = str | tuple[str, str]  # keys, or keys and the text before them
 Folder = str | PathLike[str] | None
@@ -61,22 +62,27 @@ class Engine:
         self, lang: str = "zh", model: Folder = None, beam: Beam | None = None, user_dir: Folder = None, **settings: Any
     ) -> None:
         check_language(lang)
-        beam = beam or _BEAMS[lang]
+        beam = beam or BEAMS[lang]
         if not (1 <= beam.size <= 2 * MAX_CANDIDATES and beam.width > 0):
             raise WenziError(f"a beam needs a size from 1 to {2 * MAX_CANDIDATES:,} and a width above 0")
         self.lang, beam = lang, Beam(int(beam.size), float(beam.width))
         model, user_dir = (None if folder is None else Path(folder).expanduser() for folder in (model, user_dir))
         self._converter = Converter(lang, model, read_settings(user_dir, settings), beam)
         self.settings, self._memory = self._converter.settings, Memory(self._converter, user_dir)
-        self._rescore = self._load_rescorer()
-        self._adviser = self._rescore and Adviser(self._rescore)
+        self._judge, self._is_neural = self._load_judge()
+        self._adviser = self._judge and Adviser(partial(rank_again, self._converter, self._judge))
 
-    def _load_rescorer(self) -> Callable[[tuple[str, str], int], list[Ranked]] | None:
-        if not (self.settings.neural and (name := self.settings.neural_model or NEURAL_MODELS.get(self.lang))):
-            return None
-        with needing("neural"):
-            from wenzi.rescore.neural.rescorer import Rescorer
-        return Rescorer(self._converter, os.path.expanduser(name)).rank  # noqa: PTH111
+    def _load_judge(self) -> tuple[Judge | None, bool]:
+        """Any second pass, and whether it is a network."""
+        if self.settings.neural and (name := self.settings.neural_model or NEURAL_MODELS.get(self.lang)):
+            with needing("neural"):
+                from wenzi.rescore.neural.rescorer import Rescorer
+            return Rescorer(self._converter, os.path.expanduser(name)).judge, True  # noqa: PTH111
+        if self._converter.reranker:
+            from wenzi.rescore.structured.reranker import Reranker
+
+            return partial(Reranker.of(self._converter.reranker).rank, self._converter), False
+        return None, False
 
     def session(self, guest: bool = False) -> "Session":
         """For typing a key at a time, in one thread. A guest's picks count in its session alone, and are not stored."""
@@ -105,14 +111,14 @@ class Engine:
         """What `convert` gives for each line, in order, found on all cores as the lines are read."""
         if isinstance(lines, str):
             raise TypeError("expected a list of lines, not one string")
-        spread = map if self._rescore else in_threads  # a network uses all cores by itself
+        spread = map if self._is_neural else in_threads  # a network uses all cores by itself
         for batch in spread(lambda batch: self._candidates(batch, n), _batches(lines)):
             yield from batch
 
     def _candidates(self, lines: Sequence[tuple[str, str]], n: int) -> list[list[Candidate]]:
         self._memory.refresh()
-        n, rescore = _checked(n), self._rescore
-        found = [rescore(line, n) for line in lines] if rescore else rank(self._converter, lines, n)
+        n, converter = _checked(n), self._converter
+        found = rank_again(converter, self._judge, lines, n) if self._judge else rank(converter, lines, n)
         return [self._listed(keys, ranked)[:n] for (keys, _), ranked in zip(lines, found, strict=True)]
 
     def _listed(self, keys: str, ranked: list[Ranked]) -> list[Candidate]:

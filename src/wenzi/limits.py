@@ -22,6 +22,10 @@ MAX_TRAININGS = 2000  # in one estimate
 ESTIMATES = ("rotation", "holdout", "leave-one-out", "resubstitution")
 NEURAL_MODELS = {"zh": "google-bert/bert-base-chinese"}
 TRAINERS = ("maxent-l2", "maxent-l1", "perceptron", "boosting", "blasso", "margin")
+RERANKING_MODELS = (
+    *("3-gram", "4-gram", "5-gram", "6-gram", "pruned", "predictive", "predictive-pruned", "conditional", "combined"),
+    *("htm", "phtm", "c-phtm", "dlm-1", "dlm-2", "atr-1", "atr-1-mixed", "atr-2", "characters", "cache"),
+)
 CLUSTERINGS = ("brown", "predictive", "conditional", "k-means")
 SMOOTHERS = (
     "maximum-likelihood",

@@ -2,12 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 
-import numpy as np
-
 from wenzi.compiled import Array
 from wenzi.lexicon.table import Entry, tabulate
 from wenzi.lm.counts import Source
-from wenzi.lm.vocabulary import BOS, EOS, Vocabulary
+from wenzi.lm.vocabulary import Vocabulary
 
 
 def word_arrays(
@@ -29,8 +27,3 @@ def lexicon_of(arrays: Mapping[str, Array]) -> dict[str, Array]:
 
 def sources_of(arrays: Mapping[str, Array]) -> list[Source]:
     return [Source(array, float(name.split()[1])) for name, array in arrays.items() if name.startswith("tokens ")]
-
-
-def mark_sentences(tokens: Array) -> Array:
-    """Put BOS at the start, and after each EOS but the last."""
-    return np.insert(tokens, np.append(0, np.flatnonzero(tokens == EOS)[:-1] + 1), BOS)

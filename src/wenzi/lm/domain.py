@@ -18,6 +18,7 @@ from wenzi.lm.vocabulary import EOS, Vocabulary
 from wenzi.lm.words import split
 from wenzi.parallel import in_threads
 
+MOST_OWN_WEIGHT = 0.5  # for conversion, as people also type what their documents are not about
 _HELD_OUT = 5  # the last of this many parts of a domain's text chooses its weight
 
 

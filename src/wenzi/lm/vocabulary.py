@@ -60,3 +60,8 @@ class Vocabulary:
         """The words of one line, as `words.split` finds them."""
         words = [word.decode(errors="replace") for word in line.split()]
         return _CHARACTER.findall(" ".join(words)) if self.characters else words
+
+
+def mark_sentences(tokens: Array) -> Array:
+    """Put BOS at the start, and after each EOS but the last."""
+    return np.insert(tokens, np.append(0, np.flatnonzero(tokens == EOS)[:-1] + 1), BOS)

@@ -1,4 +1,4 @@
-"""A neural model's second opinion, which is worked out in the pauses between keys."""
+"""The opinion of a second pass, which is worked out in the pauses between keys."""
 
 import os
 import sys
@@ -25,7 +25,7 @@ class Question:
 class Adviser:
     """One thread answers the questions of all an engine's sessions."""
 
-    def __init__(self, rank: Callable[[Line, int], list[Ranked]]) -> None:
+    def __init__(self, rank: Callable[[list[Line], int], list[list[Ranked]]]) -> None:
         self._rank, self._due, self._is_running = rank, WeakKeyDictionary[Question, float](), False
         self._changed = Condition()
 
@@ -42,7 +42,7 @@ class Adviser:
             os.setpriority(os.PRIO_PROCESS, get_native_id(), 19)
         while question := self._next():
             try:
-                question.answer = self._rank(question.line, 1)[0]
+                question.answer = self._rank([question.line], 1)[0][0]
                 question.tell()
             except Exception as error:
                 log_fault(error)

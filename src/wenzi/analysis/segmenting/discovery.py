@@ -40,7 +40,7 @@ def discover(
     text: TextLike, lang: str = "zh", model: str | PathLike[str] | None = None, least: int = 3
 ) -> list[NewWord]:
     """Those that occur at least `least` times, the most surprising first."""
-    stored, lexicon, _ = bundle.open_model(Path(model) if model else None, check_language(lang))
+    stored, lexicon, *_ = bundle.open_model(Path(model) if model else None, check_language(lang))
     dictionary, entries = Dictionary(lexicon, stored), lexicon.entries
     segmenter = Segmenter.of_model(stored, entries, lang)
     unigrams = unigram_logprobs(stored.trie)

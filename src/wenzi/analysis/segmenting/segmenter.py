@@ -55,10 +55,8 @@ class Segmenter:
         if model is not None and not Path(model).is_dir():
             return cls.of_model(load_stored(Path(model)))
         lang = bundle.language_of(Path(model)) if model else check_language(lang)
-        stored, lexicon, _ = bundle.open_model(Path(model) if model else None, lang)
-        bigrams = stored.trie._replace(
-            layout=stored.trie.layout[:2]
-        )  # longer n-grams double the time, and cut no better
+        stored, lexicon, *_ = bundle.open_model(Path(model) if model else None, lang)
+        bigrams = stored.trie._replace(layout=stored.trie.layout[:2])  # longer n-grams are slower, and cut no better
         return cls.of_model(stored._replace(trie=bigrams), lexicon.entries, lang)
 
     @classmethod

@@ -2,9 +2,12 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable
+from pathlib import Path
 
 from wenzi.analysis.tagging.files import Sentence
 from wenzi.errors import WenziError
+from wenzi.text.files import ANY_LEGACY
+from wenzi.text.tables import read_table
 
 # Of Universal Dependencies, and of the older universal set.
 FUNCTION_TAGS = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "PUNCT", "SCONJ", "SYM", "CONJ", "PRT", ".")
@@ -19,3 +22,12 @@ def headwords(sentences: Iterable[Sentence], function_tags: Collection[str] = FU
     if not any(map(str.isalpha, as_function)):
         raise WenziError("no word has a function word's tag; name those tags, as they are written, with --function")
     return {word: 2 * as_function[word] <= count for word, count in counts.most_common()}
+
+
+def read_headwords(path: Path) -> dict[str, bool]:
+    """From lines of a word and H or F."""
+    rows = read_table(path, ANY_LEGACY).rows
+    for number, fields in rows or [(1, [])]:
+        if fields[1:2] not in (["H"], ["F"]):
+            raise WenziError(f"{path}, line {number}: expected a word, a tab and H or F; fix or remove the line")
+    return {word: kind == "H" for _, (word, kind, *_) in rows}

@@ -13,12 +13,12 @@ import numpy as np
 from wenzi.build.ja import analysis as kinds
 from wenzi.build.ja.analysis import Word
 from wenzi.build.ja.readings import other_readings
-from wenzi.build.words import mark_sentences, word_arrays
+from wenzi.build.words import word_arrays
 from wenzi.channels.kana.channel import SOUNDS
 from wenzi.channels.kana.romaji import morae
 from wenzi.compiled import Array
 from wenzi.lexicon.table import FOLLOWS, LEADS, RUNS_ON, Entry
-from wenzi.lm.vocabulary import EOS, Vocabulary
+from wenzi.lm.vocabulary import EOS, Vocabulary, mark_sentences
 from wenzi.text.clauses import BREAK, LATIN, NUMBER
 from wenzi.text.kana import katakana
 

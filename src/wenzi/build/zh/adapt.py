@@ -3,12 +3,10 @@
 import numpy as np
 
 from wenzi.analysis.segmenting.segmenter import UNKNOWN, Segmenter
-from wenzi.build.words import mark_sentences
 from wenzi.build.zh.words import SYMBOLS
 from wenzi.lm import domain
 from wenzi.lm.ngrams import BackoffModel
-
-_MOST_WEIGHT = 0.5  # people also type what their documents are not about
+from wenzi.lm.vocabulary import mark_sentences
 
 
 def adapt_to(general: BackoffModel, text: str) -> BackoffModel:
@@ -17,4 +15,4 @@ def adapt_to(general: BackoffModel, text: str) -> BackoffModel:
     texts = [symbols.get(word, "" if word.startswith("<") else word) for word in general.vocabulary.words]
     cut = Segmenter.of_words(texts, 10 ** general.logprobs[0].astype(np.float64)).number(text)
     tokens = mark_sentences(np.where(cut == UNKNOWN, general.vocabulary.find("<character>"), cut))
-    return domain.adapt(general, *general.vocabulary.used_by(tokens), _MOST_WEIGHT).model
+    return domain.adapt(general, *general.vocabulary.used_by(tokens), domain.MOST_OWN_WEIGHT).model

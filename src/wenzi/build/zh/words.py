@@ -14,10 +14,10 @@ from wenzi.analysis.segmenting.segmenter import UNKNOWN, Segmenter
 from wenzi.build.dictionary import Dictionary
 from wenzi.build.progress import Track
 from wenzi.build.recipe import Recipe
-from wenzi.build.words import mark_sentences, word_arrays
+from wenzi.build.words import word_arrays
 from wenzi.compiled import Array
 from wenzi.lexicon.table import Entry
-from wenzi.lm.vocabulary import UNK, Vocabulary
+from wenzi.lm.vocabulary import UNK, Vocabulary, mark_sentences
 from wenzi.parallel import Spread
 from wenzi.text.clauses import BREAK, STAND_INS
 

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from wenzi.errors import WenziError
-from wenzi.frontends.cli import dictionary, ibus, lm
+from wenzi.frontends.cli import dictionary, ibus, lm, rerank
 from wenzi.frontends.cli.analysis import cluster, collocations, segment, tag, trees
 from wenzi.frontends.cli.build import build
 from wenzi.frontends.cli.convert import convert
@@ -27,6 +27,7 @@ app.command()(fit)
 app.command("eval")(evaluate)
 app.command()(build)
 app.add_typer(lm.app, name="lm")
+app.add_typer(rerank.app, name="rerank")
 app.add_typer(tag.app, name="tag")
 app.add_typer(segment.app, name="segment")
 app.add_typer(collocations.app, name="collocations")

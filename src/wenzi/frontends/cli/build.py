@@ -10,16 +10,14 @@ from typing import Annotated, TypeVar
 import typer
 
 from wenzi.errors import WenziError, needing
-from wenzi.frontends.cli.options import Lang, ModelFolder
+from wenzi.frontends.cli.options import Lang, ModelFolder, RawText, texts_in
 from wenzi.limits import check_language
 
 Item = TypeVar("Item")
 
 
 def build(
-    text: Annotated[
-        list[Path], typer.Argument(help="Text files, or folders of .txt and .md files; may be compressed.")
-    ],
+    text: RawText,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to put the model in.")],
     lang: Lang = "zh",
     recipe: Annotated[
@@ -43,11 +41,8 @@ def build(
         from wenzi.build.job import Job
         from wenzi.build.recipe import Recipe, read_recipe
         from wenzi.parallel import connect, on_cluster
-        from wenzi.text.files import find_texts
 
-        files, skipped = find_texts(text)
-        if skipped:
-            print(f"wenzi: passing over {len(skipped)} that are not .txt or .md, such as {skipped[0]}", file=sys.stderr)
+        files = texts_in(text)
         settings = read_recipe(recipe) if recipe else Recipe()
         if unused := settings.unused_patterns(files):
             print(f"wenzi: {recipe} weighs files that are not here: {', '.join(unused)}", file=sys.stderr)

@@ -28,7 +28,7 @@ def import_words(
     from wenzi.user.importing import read_words
     from wenzi.user.readings import Reader
 
-    model, lexicon, _ = bundle.open_model(None, check_language(lang or "zh"))
+    model, lexicon, *_ = bundle.open_model(None, check_language(lang or "zh"))
     reader = Reader(Dictionary(lexicon, model))
     lists = [read_words(path, reader, lang) for path in files]
     words, faults = [word for each in lists for word in each.words], [fault for each in lists for fault in each.faults]

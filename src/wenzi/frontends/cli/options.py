@@ -19,6 +19,7 @@ Neural = Annotated[bool, typer.Option("--neural", help="Rescore with a neural mo
 NeuralModel = Annotated[
     str | None, typer.Option(metavar="NAME", help="For --neural: a name on Hugging Face, or a folder.")
 ]
+RawText = Annotated[list[Path], typer.Argument(help="Text files, or folders of .txt and .md files; may be compressed.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Write JSON.")]
 
 
@@ -27,3 +28,12 @@ def neural_settings(lang: str, neural: bool, name: str | None) -> dict[str, Any]
     if neural and not name and lang not in NEURAL_MODELS:
         print(f"wenzi: no neural model is known to help in {lang}; name one with --neural-model", file=sys.stderr)
     return {"neural": neural or bool(name) or None, "neural_model": name}
+
+
+def texts_in(paths: list[Path]) -> list[Path]:
+    from wenzi.text.files import find_texts
+
+    files, skipped = find_texts(paths)
+    if skipped:
+        print(f"wenzi: passing over {len(skipped)} that are not .txt or .md, such as {skipped[0]}", file=sys.stderr)
+    return files

@@ -1,0 +1,129 @@
+"""`wenzi rerank`."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from wenzi.errors import WenziError, needing
+from wenzi.frontends.cli.analysis.shared import group
+from wenzi.frontends.cli.lm.options import listed
+from wenzi.frontends.cli.options import Lang, ModelFolder, RawText, texts_in
+from wenzi.limits import MAX_CLUSTERS, RERANKING_MODELS, TRAINERS, check_language
+
+if TYPE_CHECKING:
+    from wenzi.evaluate.reranking import Result
+    from wenzi.rescore.training.corpus import Corpus
+
+app = group("Train structured language models, and a reranker that weighs them.")
+Models = Annotated[str, typer.Option(metavar="NAME,...", help=f"all, none, or of: {', '.join(RERANKING_MODELS)}.")]
+Depth = Annotated[int, typer.Option("-n", min=2, max=200, help="Conversions of a line that are reordered.")]
+Lists = Annotated[int, typer.Option(min=100, max=200_000, help="Clauses that the weights are learned from.")]
+Analyses = Annotated[int, typer.Option(min=1, max=20, help="Parses that a dependency model sums over.")]
+Classes = Annotated[int, typer.Option(min=2, max=MAX_CLUSTERS, help="Of words, for the cluster models.")]
+Heads = Annotated[Path | None, typer.Option(metavar="FILE", help="Headwords, as `wenzi tag heads` lists them.")]
+
+
+@app.command()
+def train(
+    text: RawText,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to put the model in.")],
+    lang: Lang = "zh",
+    models: Models = "combined,c-phtm,characters,cache",
+    trainer: Annotated[str, typer.Option(help=f"One of: {', '.join(TRAINERS)}.")] = TRAINERS[0],
+    adapt: Annotated[bool, typer.Option("--adapt", help="Keep the n-grams of the bundled model, or --model.")] = False,
+    model: ModelFolder = None,
+    folds: Annotated[int, typer.Option(min=2, max=20, help="Each is converted by models of the others.")] = 4,
+    lists: Lists = 20_000,
+    n: Depth = 30,
+    analyses: Analyses = 1,
+    classes: Classes = 256,
+    heads: Heads = None,
+) -> None:
+    """Make a conversion model with a reranker, from raw text. Its words are those of the bundled model, or --model."""
+    from wenzi import bundle
+
+    with needing("analysis"):
+        from wenzi.rescore.structured.reranker import FIXED
+        from wenzi.rescore.training import rotation
+
+        plan = rotation.Plan(_named(models), trainer, adapt, folds, lists, n, analyses, classes, _read_heads(heads))
+        corpus = _read(text, lang, model)
+        output.mkdir(parents=True, exist_ok=True)
+        made, reranker = rotation.train(corpus, plan, _tell)
+    bundle.save(output, lang, made)
+    weights = zip([*FIXED, *reranker.models], reranker.weights.dense, strict=True)
+    dense = ", ".join(f"{name} {weight:.2f}" for name, weight in weights)
+    _tell(f"{output} weighs {dense}, and {len(reranker.weights.ngrams):,} n-grams")
+
+
+@app.command()
+def compare(
+    text: RawText,
+    test: Annotated[list[Path] | None, typer.Option(metavar="SET", help="For the models: an evaluation set.")] = None,
+    domain: Annotated[list[Path] | None, typer.Option(metavar="TEXT", help="For the trainers: other text.")] = None,
+    lang: Lang = "zh",
+    models: Models = "all",
+    model: ModelFolder = None,
+    lists: Lists = 20_000,
+    n: Depth = 100,
+    analyses: Analyses = 1,
+    classes: Classes = 256,
+    heads: Heads = None,
+) -> None:
+    """Set the models side by side, and the trainers. The baseline is a trigram of the text."""
+    if not (test or domain):
+        raise WenziError("give --test to compare the models, --domain to compare the trainers, or both")
+    with needing("analysis"):
+        from wenzi.evaluate.reranking import compare_models, compare_trainers
+        from wenzi.evaluate.sets import read_set
+        from wenzi.rescore.training.rotation import Plan
+
+        plan = Plan(_named(models), lists=lists, n=n, analyses=analyses, classes=classes, heads=_read_heads(heads))
+        sets, other = (
+            [read_set(path, check_language(lang)) for path in test or []],
+            domain and _read(domain, lang, model),
+        )
+        corpus, heading = _read(text, lang, model), f"{'CER %':>6}  {'reduction %, 95% interval':>26}"
+        if sets:
+            rows = list(compare_models(corpus, sets, plan, _tell))
+            print(f"{'in place of the trigram':>34}  {'beside it':>34}\n{heading}  {heading}  model")
+            for name, alone, beside in rows:
+                print(f"{_written(alone):34}  {_written(beside):34}  {name}", flush=True)
+        if other:
+            trained = list(compare_trainers(corpus, other, plan, _tell))
+            print("\n" * bool(sets) + f"{heading}  {'features':>9}  {'seconds':>7}  {'iterations':>10}  trainer")
+            for name, result, features, seconds, iterations in trained:
+                print(f"{_written(result)}  {features:9,}  {seconds:7.1f}  {iterations:10,}  {name}")
+
+
+def _named(models: str) -> Sequence[str]:
+    return {"all": RERANKING_MODELS, "none": ()}.get(models, tuple(dict.fromkeys(listed("--models", models, str))))
+
+
+def _read(text: list[Path], lang: str, model: Path | None) -> "Corpus":
+    from wenzi.rescore.training.corpus import Corpus
+    from wenzi.rescore.training.rotation import check_size
+
+    corpus = Corpus.read(texts_in(text), check_language(lang), model)
+    check_size(corpus, ", ".join(map(str, text)))
+    return corpus
+
+
+def _read_heads(path: Path | None) -> dict[str, bool]:
+    from wenzi.analysis.tagging.heads import read_headwords
+
+    return read_headwords(path) if path else {}
+
+
+def _written(result: "Result | None") -> str:
+    if result is None:
+        return ""
+    value, low, high = result.reduction
+    return f"{result.cer:6.2f}  {value:7.1f}  {f'{low:.1f} to {high:.1f}':>17}"
+
+
+def _tell(message: str) -> None:
+    print(f"wenzi: {message}", file=sys.stderr)

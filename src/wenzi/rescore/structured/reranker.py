@@ -1,0 +1,88 @@
+"""Reorders the first pass's best conversions by a weighted sum of features.
+
+A model's feature is its score less the first pass's score of the same words. So however much the models are trusted,
+the language keeps its weight beside the typing.
+"""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from wenzi.compiled import Array
+from wenzi.converter import Converter
+from wenzi.lm.trie import LAYOUT, Trie
+from wenzi.ranking import Line, Ranked
+from wenzi.rescore.lines import rivals_of
+from wenzi.rescore.structured.hypotheses import Hypotheses
+from wenzi.rescore.structured.models import SCORERS, View, score
+from wenzi.rescore.structured.statistics import Statistics
+
+FIXED = ("first pass", "lexicon", "words")  # the dense features that come before the models
+
+
+class Features(NamedTuple):
+    dense: Array  # a row for each hypothesis
+    owners: Array  # with `ngrams`, lists each hypothesis's words and pairs of words, perhaps twice
+    ngrams: Array
+
+
+def features_of(hypotheses: Hypotheses, statistics: Statistics, models: Sequence[str], analyses: int) -> Features:
+    view, words = View(hypotheses, statistics), hypotheses.words.astype(np.int64)
+    gains = [score(SCORERS[name], view, analyses) - hypotheses.language for name in models]
+    dense = np.column_stack([hypotheses.first_pass, hypotheses.lexicon, hypotheses.lengths, *gains])
+    return Features(dense, np.tile(hypotheses.owners, 2), np.append(words, (np.roll(words, 1) + 1) << 32 | words))
+
+
+class Weights(NamedTuple):
+    dense: Array
+    ngrams: Array  # sorted
+    sparse: Array  # for each of those, however often it occurs in a hypothesis
+
+    def scores(self, features: Features) -> Array:
+        owners, numbers = held_by(features, self.ngrams)
+        return np.asarray(features.dense @ self.dense + np.bincount(owners, self.sparse[numbers], len(features.dense)))
+
+
+def held_by(features: Features, ngrams: Array) -> tuple[Array, Array]:
+    """Each different pair of a hypothesis and the number of an n-gram that it holds."""
+    numbers = np.searchsorted(ngrams, features.ngrams)
+    pairs = np.sort((features.owners << 32 | numbers)[np.append(ngrams, -1)[numbers] == features.ngrams])
+    pairs = pairs[np.diff(pairs, prepend=-1) != 0]
+    return pairs >> 32, pairs & 0xFFFFFFFF
+
+
+class Reranker(NamedTuple):
+    models: list[str]
+    n: int  # how many conversions are reordered
+    analyses: int
+    weights: Weights
+    statistics: Statistics
+
+    def rank(self, converter: Converter, lines: Sequence[Line]) -> list[list[Ranked]]:
+        hypotheses = Hypotheses(converter, lines, self.n)
+        features = features_of(hypotheses, self.statistics, self.models, self.analyses)
+        lists = hypotheses.with_scores(self.weights.scores(features))
+        return [sorted([first, *rivals_of(converter, first, others)]) for first, *others in lists]
+
+    def arrays(self) -> dict[str, Array]:
+        settings = json.dumps({"models": self.models, "n": self.n, "analyses": self.analyses})
+        arrays = {"settings": np.frombuffer(settings.encode(), np.uint8), **self.weights._asdict()}
+        arrays |= {f"fact:{name}": array for name, array in self.statistics.facts.items()}
+        for name, trie in self.statistics.tables.items():
+            parts = trie._replace(layout=trie.layout.view("<i8"))._asdict()
+            arrays |= {f"{part}:{name}": array for part, array in parts.items()}
+        return arrays
+
+    @classmethod
+    def of(cls, arrays: Mapping[str, Array]) -> "Reranker":
+        def named(kind: str) -> dict[str, Array]:
+            return {name.partition(":")[2]: array for name, array in arrays.items() if name.startswith(f"{kind}:")}
+
+        tables = {
+            name: Trie(layout.view(LAYOUT), *(arrays[f"{part}:{name}"] for part in Trie._fields[1:]))
+            for name, layout in named("layout").items()
+        }
+        weights, settings = Weights._make(map(arrays.get, Weights._fields)), json.loads(arrays["settings"].tobytes())
+        return cls(**settings, weights=weights, statistics=Statistics(named("fact"), tables))

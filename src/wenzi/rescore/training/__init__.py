@@ -1,0 +1,1 @@
+"""Trains the structured models and the reranker on raw text."""

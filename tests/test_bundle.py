@@ -56,7 +56,7 @@ def test_a_later_format_asks_for_an_upgrade(tmp_path):
         ("manifest.json", b"[1]", "damaged, or not Wenzi's"),
         ("manifest.json", b"\xff\xfe\xfd", "damaged, or not Wenzi's"),
         ("manifest.json", b'{"name": "app"}', "damaged, or not Wenzi's"),
-        ("manifest.json", b'{"wenzi": 3}', "later Wenzi"),
+        ("manifest.json", b'{"wenzi": 4}', "later Wenzi"),
         ("manifest.json", b'{"wenzi": 1, "lang": "ja"}', "a model for ja"),
     ],
 )

@@ -107,7 +107,10 @@ def _table_for(size: int) -> Array:
 @kernel
 def index(listed: Array) -> Array:
     """The table of a vocabulary, given as words with a newline between them."""
-    table, number, start = _table_for(int(np.count_nonzero(listed == LF)) + 1), 0, 0
+    size = 1
+    for byte in listed:  # compiled NumPy sums would load SciPy at each start
+        size += byte == LF
+    table, number, start = _table_for(size), 0, 0
     while start < len(listed):
         code, stop = scan_word(listed, start, False)
         slot = slot_of(table, code)

@@ -18,6 +18,13 @@ from wenzi.lm.pruning import importance, prune, threshold_for
 from wenzi.lm.smoothing.kneser_ney import kneser_ney
 from wenzi.lm.vocabulary import Vocabulary
 
+DRAWN = {
+    "大": [[(15, 40), (85, 37)], [(50, 10), (48, 45), (36, 70), (14, 90)], [(50, 45), (65, 72), (88, 89)]],
+    "口": [[(20, 25), (24, 80)], [(21, 27), (80, 24), (76, 78)], [(25, 76), (77, 75)]],
+    "土": [[(25, 42), (75, 40)], [(50, 12), (50, 85)], [(10, 86), (90, 85)]],
+    "中": [[(18, 30), (22, 62)], [(19, 31), (82, 29), (78, 60)], [(23, 59), (78, 57)], [(50, 5), (50, 95)]],
+}
+
 
 def wenzi(*arguments, stdin=b"", **environment):
     command = [sys.executable, "-m", "wenzi", *map(str, arguments)]

@@ -84,6 +84,16 @@ def read(path: Path, form: Format) -> Contents:
     return Contents(arrays, checksum)
 
 
+def under(prefix: str, arrays: Mapping[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
+    """Renames the arrays of one part of a file."""
+    return {f"{prefix}:{name}": array for name, array in arrays.items()}
+
+
+def within(prefix: str, arrays: Mapping[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
+    """Undoes `under`."""
+    return {name.partition(":")[2]: array for name, array in arrays.items() if name.startswith(f"{prefix}:")}
+
+
 def _pieces(array: NDArray[Any]) -> Iterator[bytes | memoryview]:
     """An array that is a whole mapped file is read from the file, so that it takes no memory."""
     if isinstance(array, np.memmap):

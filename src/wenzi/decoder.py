@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wenzi.compiled import Array, enlarged, kernel, widen
-from wenzi.lexicon.match import Walks, add_spans, new_walks, walk_on, width_at
+from wenzi.lexicon.match import REACH, Walks, add_spans, new_walks, walk_on, width_at
 from wenzi.lexicon.words import Words
 from wenzi.lm.trie import Trie
 from wenzi.lm.vectors.model import Vectors
@@ -36,10 +36,15 @@ class Search(NamedTuple):
     width: float
 
 
-def new_search(trie: Trie, positions: int, beam: Beam) -> Search:
+def new_search(trie: Trie, positions: int, beam: Beam, reach: int = REACH) -> Search:
+    """No arc is as long as `reach` positions."""
     bounds, keys = np.zeros((2, positions + 1), np.int64)
     return Search(
-        new_walks(positions, 2 * beam.size + 32), bounds, keys, new_trellis(trie, positions, beam), beam.width
+        new_walks(min(positions, reach), 2 * beam.size + 32),
+        bounds,
+        keys,
+        new_trellis(trie, positions, beam),
+        beam.width,
     )
 
 

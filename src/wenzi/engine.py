@@ -1,17 +1,17 @@
 """The public face of conversion."""
 
-import operator
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wenzi.converter import BEAMS, Converter
-from wenzi.errors import WenziError, needing
-from wenzi.limits import MAX_CANDIDATES, NEURAL_MODELS, check_language
+from wenzi.errors import WenziError, at, needing
+from wenzi.limits import MAX_CANDIDATES, MAX_ROW, NEURAL_MODELS, check_count, check_language
 from wenzi.parallel import in_threads
 from wenzi.ranking import Ranked, rank
 from wenzi.rescore.lines import Judge, rank_again
@@ -22,7 +22,9 @@ from wenzi.user.guest import Guest
 from wenzi.user.memory import Memory
 
 if TYPE_CHECKING:
+    from wenzi.channels.strokes.ink import Strokes
     from wenzi.explaining import Explanation
+    from wenzi.handwriting import Reader
     from wenzi.session.session import Session
 
 _BATCH_KEYS = 4000
@@ -74,7 +76,8 @@ class Engine:
 
     def _load_judge(self) -> tuple[Judge | None, bool]:
         """Any second pass, and whether it is a network."""
-        if self.settings.neural and (name := self.settings.neural_model or NEURAL_MODELS.get(self.lang)):
+        if self.settings.neural:
+            name = self.settings.neural_model or NEURAL_MODELS[self.lang]
             with needing("neural"):
                 from wenzi.rescore.neural.rescorer import Rescorer
             return Rescorer(self._converter, os.path.expanduser(name)).judge, True  # noqa: PTH111
@@ -101,7 +104,30 @@ class Engine:
         from wenzi.explaining import explain
 
         self._memory.refresh()
-        return explain(self._converter, (keys, context), _checked(n), self._memory.pinned(keys))
+        return explain(self._converter, (keys, context), check_count(n), self._memory.pinned(keys))
+
+    def recognise(self, strokes: "Strokes", n: int = 10, context: str = "") -> list[Candidate]:
+        """The characters that a drawing may be, best first. A stroke is a list of [x, y], at any scale, with y down."""
+        return self.recognise_row([strokes], n, context)
+
+    def recognise_row(self, row: Sequence["Strokes"], n: int = 10, context: str = "") -> list[Candidate]:
+        """The texts that some drawn characters may be."""
+        from wenzi.channels.strokes.ink import Ink
+
+        if not (isinstance(row, Sequence) and 0 < len(row) <= MAX_ROW):
+            raise WenziError(f"a row is a list of 1 to {MAX_ROW} characters; give the strokes of each")
+        inks = []
+        for number, strokes in enumerate(row, 1):
+            with at(f"character {number}") if len(row) > 1 else nullcontext():
+                inks.append(Ink.of(strokes))
+        found = self._reader.read(inks, check_count(n), context)
+        return [Candidate("".join(words), score, tuple(Segment(word, "") for word in words)) for words, score in found]
+
+    @cached_property
+    def _reader(self) -> "Reader":
+        from wenzi.handwriting import Reader
+
+        return Reader(self._converter)
 
     def convert_many(self, lines: Iterable[Line]) -> list[Candidate]:
         """The best conversion of each line, in order, found on all cores. A line is keys, or (keys, context)."""
@@ -117,7 +143,7 @@ class Engine:
 
     def _candidates(self, lines: Sequence[tuple[str, str]], n: int) -> list[list[Candidate]]:
         self._memory.refresh()
-        n, converter = _checked(n), self._converter
+        n, converter = check_count(n), self._converter
         found = rank_again(converter, self._judge, lines, n) if self._judge else rank(converter, lines, n)
         return [self._listed(keys, ranked)[:n] for (keys, _), ranked in zip(lines, found, strict=True)]
 
@@ -131,12 +157,6 @@ class Engine:
                 listed[pin.text] = Candidate(pin.text, -cost, (Segment(pin.text, keys),))
             listed.setdefault(text := "".join(texts), Candidate(text, -cost, segments))
         return list(listed.values())
-
-
-def _checked(n: int) -> int:
-    if not 1 <= operator.index(n) <= MAX_CANDIDATES:
-        raise WenziError(f"cannot give {n:,} candidates; ask for 1 to {MAX_CANDIDATES:,}")
-    return int(n)
 
 
 def _batches(lines: Iterable[Line]) -> Iterator[list[tuple[str, str]]]:

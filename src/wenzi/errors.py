@@ -17,6 +17,15 @@ def log_fault(error: BaseException) -> None:
 
 
 @contextmanager
+def at(place: object, separator: str = ": ") -> Iterator[None]:
+    """Put a place, such as a file and a line, before the message of an error."""
+    try:
+        yield
+    except WenziError as error:
+        raise WenziError(f"{place}{separator}{error}") from None
+
+
+@contextmanager
 def needing(extra: str) -> Iterator[None]:
     """Turn a failed import into advice on which extra to install."""
     try:

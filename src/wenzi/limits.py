@@ -1,5 +1,6 @@
 """Limits and choices, kept apart so that front ends can name them without loading the rest."""
 
+import operator
 from collections.abc import Collection
 
 from wenzi.errors import WenziError
@@ -11,6 +12,11 @@ MAX_CANDIDATES = 1000
 MAX_COMPOSITION = 1000  # keys in a session that are not yet picked for
 MAX_USER_WORDS = 1_000_000
 MAX_WORD_LENGTH = 64
+MAX_STROKES = 100  # in a drawn character
+MAX_POINTS = 20_000  # likewise
+MAX_ROW = 100  # drawn characters that are read together
+MAX_ARCS = 200_000  # in a lattice of syllables
+MAX_FRAMES = 5000  # of posteriors
 LAYOUTS = ("pinyin", "xiaohe", "ziranma", "microsoft", "sogou", "zhuyin")
 SCRIPTS = ("simplified", "traditional", "taiwan", "hong-kong")
 WORD_LISTS = ("tsv", "csv", "rime", "fcitx5", "mozc")
@@ -19,8 +25,11 @@ MAX_TAGS = 2000
 MAX_CLUSTERS = 1024
 MAX_WINDOW = 50
 MAX_TRAININGS = 2000  # in one estimate
+MAX_PARSED = 100  # words in a sentence
+MAX_SYMBOLS = 30_000  # of a grammar
+PARSE_SCORES = ("all", "grammar", "basic", "run-time", "semantic")
 ESTIMATES = ("rotation", "holdout", "leave-one-out", "resubstitution")
-NEURAL_MODELS = {"zh": "google-bert/bert-base-chinese"}
+NEURAL_MODELS = {"zh": "google-bert/bert-base-chinese", "ja": "google-bert/bert-base-multilingual-cased"}
 TRAINERS = ("maxent-l2", "maxent-l1", "perceptron", "boosting", "blasso", "margin")
 RERANKING_MODELS = (
     *("3-gram", "4-gram", "5-gram", "6-gram", "pruned", "predictive", "predictive-pruned", "conditional", "combined"),
@@ -52,6 +61,12 @@ def check_choice(name: str, value: str, choices: Collection[str]) -> str:
 
 def check_language(lang: str) -> str:
     return check_choice("language", lang, LANGUAGES)
+
+
+def check_count(n: int) -> int:
+    if not 1 <= operator.index(n) <= MAX_CANDIDATES:
+        raise WenziError(f"cannot give {n:,} candidates; ask for 1 to {MAX_CANDIDATES:,}")
+    return int(n)
 
 
 def check_keys(keys: str) -> str:

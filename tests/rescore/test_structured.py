@@ -17,7 +17,7 @@ from wenzi.limits import RERANKING_MODELS, TRAINERS
 from wenzi.lm.vocabulary import BOS, EOS
 from wenzi.rescore.structured.columns import Columns
 from wenzi.rescore.structured.hypotheses import Hypotheses
-from wenzi.rescore.structured.models import SCORERS, Analysis, View, score
+from wenzi.rescore.structured.models import SCORERS, Analysis, View, _parses, score
 from wenzi.rescore.training.corpus import Corpus
 from wenzi.rescore.training.rotation import Plan, System, train
 from wenzi.user.store import Store, Word
@@ -106,9 +106,11 @@ def test_analyses_are_summed_by_their_shares():
 
 def test_each_further_parse_lacks_a_link_of_the_best(system):
     hypotheses = Hypotheses(system.converter, [("laoshijiaoxiaogoujiao", ""), ("gou", "")], 1)
-    found = list(SCORERS["dlm-1"](View(hypotheses, system.statistics)))
-    assert [np.isfinite(each.weights).tolist() for each in found] == [[True, True], *[[True, False]] * 3]
-    assert all(each.weights[0] != found[0].weights[0] for each in found[1:])
+    view = View(hypotheses, system.statistics)
+    exist = [np.isfinite(each.weights).tolist() for each in SCORERS["dlm-1"](view)]
+    assert exist == [[True, True], *[[True, False]] * 3]
+    best, *others = (links for links, _ in _parses(view, hypotheses.owners[view.heads], 2))
+    assert all((best & ~links).any() for links in others) and not (best & np.all(others, axis=0)).any()
 
 
 def test_an_unfinished_clause_opens_each_hypothesis_and_the_cache_knows_the_rest(corpus, system):

@@ -26,6 +26,12 @@ class Lists(NamedTuple):
         parts = (matrix.indptr, np.int64), (matrix.indices, np.int32), (matrix.data, np.float32)
         return cls(np.append(0, np.cumsum(sizes)), errors.astype(float), bases, *(a.astype(kind) for a, kind in parts))
 
+    @classmethod
+    def of_dense(cls, sizes: Array, errors: Array, bases: Array, values: Array) -> "Lists":
+        rows, width = values.shape
+        features = width * np.arange(rows + 1), np.tile(np.arange(width, dtype=np.int32), rows)
+        return cls(np.append(0, np.cumsum(sizes)), errors.astype(float), bases, *features, values.astype("f4").ravel())
+
     def matrix(self, width: int) -> "csr_array":
         from scipy.sparse import csr_array
 

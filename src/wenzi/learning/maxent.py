@@ -25,7 +25,7 @@ def fit(lists: Lists, start: Array, norm: int = 2, strength: float = 1e-6, toler
     def loss(weights: Array) -> tuple[float, Array]:
         scores = lists.bases + matrix @ weights
         (total, shares), (right, right_shares) = (
-            _softmax(lists, s) for s in (scores, np.where(is_right, scores, -np.inf))
+            softmax(lists, s) for s in (scores, np.where(is_right, scores, -np.inf))
         )
         return total - right, (shares - right_shares) @ matrix
 
@@ -53,7 +53,7 @@ def maxent(lists: Lists, width: int, norm: int) -> Iterator[tuple[Array, int]]:
         yield weights, (iterations := iterations + taken)
 
 
-def _softmax(lists: Lists, scores: Array) -> tuple[float, Array]:
+def softmax(lists: Lists, scores: Array) -> tuple[float, Array]:
     """The sum over the lists of log Σ exp(score), and each candidate's share of its list."""
     highest = np.maximum.reduceat(scores, lists.bounds[:-1])
     shares = np.exp(scores - lists.spread(highest))

@@ -40,7 +40,7 @@ WALK = np.dtype(
 )
 WRONG_TONE_COST = 3.0
 MOST_REGRET = 4.0  # no path is followed whose detours and slack come to this
-KEPT_POSITIONS = 128  # no arc reaches further back
+REACH = 128  # positions, that no arc of keys spans
 _SAFE_REGRET = 2.0
 _SAFE_BONUS = 100.0  # sorts before all others
 _MOST_INEXACT_CLAIM = 1.5
@@ -54,8 +54,13 @@ class Walks(NamedTuple):
 
 
 def new_walks(positions: int, size: int) -> Walks:
-    rows = min(positions, KEPT_POSITIONS)
+    rows = 1 << int(positions - 1).bit_length()
     return Walks(np.empty((rows, size), WALK), np.zeros(rows, np.int64))
+
+
+@inline
+def row_of(walks: Walks, position: int) -> int:
+    return position & len(walks.sizes) - 1
 
 
 @inline
@@ -67,10 +72,10 @@ def width_at(arc: Record, width: float) -> float:
 @inline
 def walk_on(words: Words, arcs: Array, walks: Walks, trellis: Trellis, width: float) -> int:
     """Follow some arcs that all end at one position. Returns how many spans that may give."""
-    row, size, least = walks.rows[arcs[0].end % KEPT_POSITIONS], 0, np.inf
+    row, size, least = walks.rows[row_of(walks, widen(arcs[0].end))], 0, np.inf
     for arc in arcs:
-        before = walks.rows[arc.start % KEPT_POSITIONS]
-        for number in range(-int(trellis.sizes[arc.start] > 0), walks.sizes[arc.start % KEPT_POSITIONS]):
+        before = walks.rows[row_of(walks, widen(arc.start))]
+        for number in range(-int(trellis.sizes[arc.start] > 0), walks.sizes[row_of(walks, widen(arc.start))]):
             node, start, depth, tones = 0, widen(arc.start), 0, 0
             typed, detour, exact = arc.cost, arc.detour, arc.exact
             if number >= 0:
@@ -95,7 +100,7 @@ def walk_on(words: Words, arcs: Array, walks: Walks, trellis: Trellis, width: fl
                 kept.exact, kept.safe = exact, safe
     while size and row[size - 1].cost > least + width:
         size -= 1
-    walks.sizes[arcs[0].end % KEPT_POSITIONS], spans = size, 0
+    walks.sizes[row_of(walks, widen(arcs[0].end))], spans = size, 0
     for walk in row[:size]:
         first, stop = stored_at(words, widen(walk.node))
         spans += stop - first if walk.tones else 1
@@ -108,7 +113,7 @@ def walk_on(words: Words, arcs: Array, walks: Walks, trellis: Trellis, width: fl
 @inline
 def add_spans(words: Words, walks: Walks, lattice: Lattice, trellis: Trellis, position: int, last: bool) -> None:
     """The entries that the walks to a position have reached. `last` is whether no key follows it."""
-    row, least = walks.rows[position % KEPT_POSITIONS, : walks.sizes[position % KEPT_POSITIONS]], np.inf
+    row, least = walks.rows[row_of(walks, position), : walks.sizes[row_of(walks, position)]], np.inf
     for walk in row:
         least = min(least, trellis.hypotheses[walk.start, 0].cost + walk.typed + words.here[walk.node])
     size, stored = lattice.bounds[position], len(words.readings.tones)
@@ -119,6 +124,7 @@ def add_spans(words: Words, walks: Walks, lattice: Lattice, trellis: Trellis, po
             while first < stop:
                 end, wrong = _alike_in_tone(words.readings, first, stop, widen(walk.tones))
                 size, first = _add(lattice, size, walk, first, end, WRONG_TONE_COST * wrong), end
+                lattice.spans[size - 1].misfits = wrong
             entry = added_at(words, widen(walk.node), ENTRIES)
             while entry != ABSENT:
                 claim = claim_of(words, entry, walk.exact) if last and walk.start == 0 else 0.0
@@ -138,6 +144,7 @@ def claim_of(words: Words, entry: int, exact: bool) -> float:
 def _add(lattice: Lattice, size: int, walk: Record, first: int, stop: int, cost: float) -> int:
     span = lattice.spans[size]
     span.start, span.first, span.stop, span.cost, span.exact = walk.start, first, stop, walk.typed + cost, walk.exact
+    span.misfits = 0
     return size + 1
 
 

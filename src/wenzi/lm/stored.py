@@ -1,11 +1,13 @@
 """A packed language model, and its binary file."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from wenzi import arrayfile
+from wenzi.compiled import Array
 from wenzi.lm.trie import LAYOUT, Trie
 from wenzi.lm.vocabulary import Vocabulary
 
@@ -32,7 +34,7 @@ class Stored(NamedTuple):
 
     def save(self, path: Path) -> int:
         """Returns the file's checksum. A trait of the model is an empty array of that name."""
-        arrays = self.trie._replace(layout=self.trie.layout.view("<i8"))._asdict()
+        arrays = _arrays_of(self.trie)
         traits = {"characters": self.vocabulary.characters, "unnormalised": not self.normalised}
         arrays |= {trait: np.empty(0, np.uint8) for trait, held in traits.items() if held}
         return arrayfile.write(path, FORMAT, {"vocabulary": self.vocabulary.data, **arrays})
@@ -40,5 +42,24 @@ class Stored(NamedTuple):
     @classmethod
     def of(cls, contents: arrayfile.Contents) -> "Stored":
         arrays = contents.arrays
-        trie = Trie(arrays["layout"].view(LAYOUT), arrays["bits"], arrays["blocks"], arrays["codebook"])
-        return cls(Vocabulary(arrays["vocabulary"], "characters" in arrays), trie, "unnormalised" not in arrays)
+        return cls(
+            Vocabulary(arrays["vocabulary"], "characters" in arrays), _trie_of(arrays), "unnormalised" not in arrays
+        )
+
+
+def tries_to_arrays(tries: Mapping[str, Trie]) -> dict[str, Array]:
+    """For a file that holds several among other arrays."""
+    return {f"trie:{name}:{part}": array for name, trie in tries.items() for part, array in _arrays_of(trie).items()}
+
+
+def tries_of(arrays: Mapping[str, Array]) -> dict[str, Trie]:
+    own = arrayfile.within("trie", arrays)
+    return {name: _trie_of(arrayfile.within(name, own)) for name in {each.partition(":")[0] for each in own}}
+
+
+def _arrays_of(trie: Trie) -> dict[str, Array]:
+    return trie._replace(layout=trie.layout.view("<i8"))._asdict()
+
+
+def _trie_of(arrays: Mapping[str, Array]) -> Trie:
+    return Trie(arrays["layout"].view(LAYOUT), arrays["bits"], arrays["blocks"], arrays["codebook"])

@@ -10,7 +10,10 @@ import numpy as np
 
 from wenzi.compiled import Array, inline, widen
 
-SPAN = np.dtype([("start", "i8"), ("first", "i8"), ("stop", "i8"), ("cost", "f4"), ("exact", "?")], align=True)
+# The search does not read `misfits`: the tones that were given and that its entries lack, for which it costs more.
+SPAN = np.dtype(
+    [("start", "i8"), ("first", "i8"), ("stop", "i8"), ("cost", "f4"), ("exact", "?"), ("misfits", "i1")], align=True
+)
 
 
 class Entries(NamedTuple):

@@ -18,11 +18,11 @@ class Route(NamedTuple):
     entries: Array
 
 
-def search(trie: Trie, lattice: Lattice, beam: Beam, n: int = 1) -> list[Route]:
-    """The best paths from the start of a sentence to the last position. Entries for </s> may part many sentences."""
+def search(trie: Trie, lattice: Lattice, beam: Beam, n: int = 1, histories: Array | None = None) -> list[Route]:
+    """The best paths to the last position, by default from the start of a sentence. </s> may part many sentences."""
     trellis = new_trellis(trie, len(lattice.keys), beam)
     trellis.widths[:] = beam.width
-    paths, steps = _search(trie, lattice, trellis, np.array([[BOS]]), Wanted(n))
+    paths, steps = _search(trie, lattice, trellis, np.array([[BOS]]) if histories is None else histories, Wanted(n))
     starts = [0, *(stop for _, stop in paths)]
     return [Route(cost, *steps[:, start:stop]) for start, (cost, stop) in zip(starts, paths, strict=False)]
 

@@ -1,9 +1,10 @@
 """The opinion of a second pass, which is worked out in the pauses between keys."""
 
+import atexit
 import os
 import sys
 from collections.abc import Callable
-from threading import Condition, Thread, get_native_id
+from threading import Condition, Lock, Thread, get_native_id
 from time import monotonic
 from weakref import WeakKeyDictionary
 
@@ -12,6 +13,8 @@ from wenzi.ranking import Line, Ranked
 
 PAUSE = 0.2  # seconds
 _IDLE = 60  # seconds after which the thread ends
+_working = Lock()
+atexit.register(_working.acquire)  # a program that ends in the middle of a network's run would abort
 
 
 class Question:
@@ -42,7 +45,8 @@ class Adviser:
             os.setpriority(os.PRIO_PROCESS, get_native_id(), 19)
         while question := self._next():
             try:
-                question.answer = self._rank([question.line], 1)[0][0]
+                with _working:
+                    question.answer = self._rank([question.line], 1)[0][0]
                 question.tell()
             except Exception as error:
                 log_fault(error)

@@ -69,7 +69,7 @@ def test_explain(server):
 
 def test_openapi_names_every_route_and_choice(server):
     paths = httpx.get(f"{server.url}/openapi.json", trust_env=False).json()["paths"]
-    assert sorted(paths) == ["/v1/batch", "/v1/convert", "/v1/explain"]
+    assert sorted(paths) == ["/v1/batch", "/v1/convert", "/v1/explain", "/v1/strokes"]
     assert (get_args(schema.Lang), get_args(schema.Script)) == (LANGUAGES, SCRIPTS)
 
 
@@ -216,3 +216,11 @@ def test_an_error_of_ours_logs_no_text(user_dir, monkeypatch, caplog):
     monkeypatch.setattr(Engine, "convert", lambda _, keys, *rest: {}[keys])
     assert asyncio.run(request()).status_code == 500
     assert "KeyError" in caplog.text and "mima" not in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("strokes", "cause"), [([], "no strokes"), ([[[1, 2]]], "single point"), ([[[1]]], "stroke 1")]
+)
+def test_a_bad_drawing_is_refused(server, strokes, cause):
+    response = post(server, "strokes", strokes=strokes)
+    assert response.status_code == 422 and cause in response.json()["detail"]

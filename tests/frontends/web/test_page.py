@@ -4,7 +4,7 @@ import os
 import shutil
 
 import pytest
-from helpers import key_names
+from helpers import DRAWN, key_names
 from playwright.sync_api import expect, sync_playwright
 from server import serving
 
@@ -243,3 +243,26 @@ def test_with_a_token_and_then_no_server(tab, user_dir):
     expect(tab.get_by_role("alert")).to_contain_text("No session")
     keys(tab, "jie")
     holds(tab, "你好shijie", "")
+
+
+@pytest.mark.parametrize("pointer", ["mouse", "pen", "touch"])
+def test_a_drawn_character_is_committed(page, pointer):
+    keys(page, "wo ")
+    page.get_by_text("Draw a character").click()
+    box, device = page.get_by_label("Drawing pad").bounding_box(), page.context.new_cdp_session(page)
+    for stroke in [*DRAWN["大"], [(10, 90), (90, 95)]]:
+        points = [{"x": box["x"] + 2 * x, "y": box["y"] + 2 * y} for x, y in stroke]
+        for phase, point in [(0, points[0]), *((1, point) for point in points[1:]), (2, points[-1])]:
+            if pointer == "touch":
+                kind = ("touchStart", "touchMove", "touchEnd")[phase]
+                device.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point] * (phase < 2)})
+            else:
+                event = {"type": ("mousePressed", "mouseMoved", "mouseReleased")[phase], "pointerType": pointer}
+                device.send("Input.dispatchMouseEvent", event | point | {"button": "left", "buttons": int(phase < 2)})
+    expect(page.locator("#pad g path")).to_have_count(4)
+    page.get_by_text("Undo stroke").click()
+    candidates = page.get_by_label("Drawn characters").get_by_role("button")
+    expect(candidates.first).to_have_text("大", timeout=90_000)  # the first drawing waits for compiling
+    candidates.first.click()
+    holds(page, "我大")
+    expect(page.locator("#pad g path, #pad li")).to_have_count(0)

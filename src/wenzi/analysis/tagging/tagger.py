@@ -1,7 +1,7 @@
 """A tagger, and its file."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -58,7 +58,11 @@ class Tagger:
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
-        arrays = {name: array.copy() for name, array in arrayfile.read(Path(path), FORMAT).arrays.items()}
+        return cls.of(arrayfile.read(Path(path), FORMAT).arrays)
+
+    @classmethod
+    def of(cls, stored: Mapping[str, Array]) -> Self:
+        arrays = {name: array.copy() for name, array in stored.items()}
         weights = np.zeros(arrays["size"][0], np.float32)
         weights[arrays["places"]] = arrays["weights"]
         lexicon = Lexicon._make(arrays[name] for name in Lexicon._fields)
@@ -66,11 +70,13 @@ class Tagger:
         return cls(json.loads(arrays["names"].tobytes()), lexicon, arrays["priors"], weights)
 
     def save(self, path: str | PathLike[str]) -> None:
+        arrayfile.write(Path(path), FORMAT, self.arrays())
+
+    def arrays(self) -> dict[str, Array]:
         places = np.flatnonzero(self.weights).astype(np.int32)
         arrays = {name: array.ravel() for name, array in self.lexicon._asdict().items()}
         arrays |= {"names": np.frombuffer(json.dumps(self.tags).encode(), np.uint8), "priors": self.priors}
-        arrays |= {"size": np.array([len(self.weights)]), "places": places, "weights": self.weights[places]}
-        arrayfile.write(Path(path), FORMAT, arrays)
+        return arrays | {"size": np.array([len(self.weights)]), "places": places, "weights": self.weights[places]}
 
     def tag(self, words: Sequence[str]) -> list[str]:
         return self.tag_many([words])[0]
@@ -88,6 +94,27 @@ class Tagger:
         lattice = lattice_of(self.scoring(numbered), numbered.tokens, NO_TAGS, 0.0)
         routes = search(self.trie, lattice, Beam(32, np.inf), n)
         return [(self._names[lattice.entries.words[route.entries[:-1]]].tolist(), -route.cost) for route in routes]
+
+    def scores(self, sentences: Iterable[Sequence[str]]) -> list[float]:
+        """That of the best row of tags for each."""
+        numbered = number(sentences)
+        lattice = lattice_of(self.scoring(numbered), numbered.tokens, NO_TAGS, 0.0)
+        entries, size = search(self.trie, lattice, _BEAM)[0].entries, len(self.tags)
+        tags = lattice.entries.words[entries]
+        steps = self.weights[np.where(np.roll(tags, 1) == EOS, BOS, np.roll(tags, 1)) * size + tags]
+        return list(
+            np.add.reduceat(
+                steps - lattice.entries.costs[entries], np.flatnonzero(numbered.tokens[:-1] == GAP)
+            ).tolist()
+        )
+
+    def weigh(self, words: Sequence[str]) -> tuple[list[str], Array]:
+        """The best tags, and the score of each word with each tag apart from the transitions: -inf if it is unlikely."""
+        numbered, scores = number([words]), np.full((len(words), len(self.tags)), -np.inf)
+        lattice = lattice_of(self.scoring(numbered), numbered.tokens, NO_TAGS, 0.0)
+        (tags, costs, *_), stops = lattice.entries, lattice.spans["stop"][:-1]
+        scores[np.searchsorted(stops, range(stops[-1]), "right"), tags[: stops[-1]]] = -costs[: stops[-1]]
+        return self._names[tags[search(self.trie, lattice, _BEAM)[0].entries[:-1]]].tolist(), scores
 
     def judge(self, sentences: Sequence[Sentence]) -> list[tuple[int, int]]:
         """For each tagged sentence: how many of its words this tags wrongly, and how many it has."""

@@ -9,17 +9,20 @@ from typing import Annotated
 import typer
 
 from wenzi.errors import WenziError
-from wenzi.frontends.cli import dictionary, ibus, lm, rerank
+from wenzi.frontends.cli import dictionary, ibus, lm, rerank, speech
 from wenzi.frontends.cli.analysis import cluster, collocations, segment, tag, trees
 from wenzi.frontends.cli.build import build
 from wenzi.frontends.cli.convert import convert
 from wenzi.frontends.cli.evaluate import evaluate
 from wenzi.frontends.cli.serve import serve
+from wenzi.frontends.cli.strokes import strokes
 from wenzi.frontends.cli.typing import fit, type_here
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(convert)
 app.command("type")(type_here)
+app.command()(strokes)
+app.add_typer(speech.app, name="speech")
 app.add_typer(ibus.app, name="ibus")
 app.command()(serve)
 app.add_typer(dictionary.app, name="dict")

@@ -37,7 +37,7 @@ def convert(
     from wenzi.user.store import user_folder
 
     engine = Engine(
-        lang, model, user_dir=user_folder(), layout=layout, script=script, **neural_settings(lang, neural, neural_model)
+        lang, model, user_dir=user_folder(), layout=layout, script=script, **neural_settings(neural, neural_model)
     )
     show = _json if as_json else _plain
     for lines in [[(typed, "") for typed in keys]] if keys else _from_stdin(lang):

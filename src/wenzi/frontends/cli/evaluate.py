@@ -49,7 +49,7 @@ def evaluate(
         return [[judge(next(answers), item.references) for item in items] for items in loaded]
 
     theirs = against and judged(convert(against) if against.is_dir() else read_answers(against, len(lines), lang))
-    reports, mean = summarise(ours := judged(convert(model, **neural_settings(lang, neural, neural_model))))
+    reports, mean = summarise(ours := judged(convert(model, **neural_settings(neural, neural_model))))
     rows = list(zip(map(str, sets), reports, strict=True))
     result = {"n": n, "sets": [{"set": name, **report._asdict()} for name, report in rows], "mean": mean._asdict()}
     if not as_json:

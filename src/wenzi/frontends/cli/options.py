@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from wenzi.limits import LAYOUTS, NEURAL_MODELS, SCRIPTS
+from wenzi.limits import LAYOUTS, MAX_CANDIDATES, SCRIPTS
 
 Lang = Annotated[str, typer.Option(help="The language: zh or ja.")]
 ModelFolder = Annotated[
@@ -20,13 +20,12 @@ NeuralModel = Annotated[
     str | None, typer.Option(metavar="NAME", help="For --neural: a name on Hugging Face, or a folder.")
 ]
 RawText = Annotated[list[Path], typer.Argument(help="Text files, or folders of .txt and .md files; may be compressed.")]
+Count = Annotated[int, typer.Option("-n", min=1, max=MAX_CANDIDATES, help="How many candidates to give.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Write JSON.")]
 
 
-def neural_settings(lang: str, neural: bool, name: str | None) -> dict[str, Any]:
+def neural_settings(neural: bool, name: str | None) -> dict[str, Any]:
     """A name turns it on."""
-    if neural and not name and lang not in NEURAL_MODELS:
-        print(f"wenzi: no neural model is known to help in {lang}; name one with --neural-model", file=sys.stderr)
     return {"neural": neural or bool(name) or None, "neural_model": name}
 
 

@@ -28,7 +28,7 @@ def type_here(
     from wenzi.frontends.terminal import Terminal
     from wenzi.user.store import user_folder
 
-    settings = {"private": private or None, **neural_settings(lang, neural, neural_model)}
+    settings = {"private": private or None, **neural_settings(neural, neural_model)}
     engine = Engine(lang, model, user_dir=user_folder(), layout=layout, script=script, **settings)
     if text := Terminal(engine.session()).run(create_output(always_prefer_tty=True)):
         print(text)

@@ -18,7 +18,7 @@ from wenzi.explaining import Explanation
 from wenzi.frontends.web import schema
 from wenzi.frontends.web.engines import Engines
 from wenzi.frontends.web.guard import Guard, Policy
-from wenzi.frontends.web.schema import Batch, BatchResults, Choice, Conversion, Refusal, Results
+from wenzi.frontends.web.schema import Batch, BatchResults, Choice, Conversion, Drawing, Refusal, Results
 from wenzi.frontends.web.sessions import Visitor
 
 _ABOUT = "Pinyin to Chinese and kana to Japanese. To type a key at a time, open a WebSocket at `/v1/session`."
@@ -63,6 +63,16 @@ def create_app(engines: Engines, policy: Policy) -> ASGIApp:
         return await engines.run(
             lambda: engines.get(asked, request.state.is_owner).explain(asked.input, asked.n, asked.context)
         )
+
+    @app.post("/v1/strokes", response_model=Results)
+    async def strokes(asked: Drawing, request: Request) -> Response:
+        """The characters that a drawing may be."""
+
+        def work() -> object:
+            engine = engines.get(asked, request.state.is_owner)
+            return schema.results(engine.recognise(asked.strokes, asked.n, asked.context))
+
+        return _json(await engines.run(work))
 
     @app.websocket("/v1/session")
     async def session(socket: WebSocket, lang: schema.Lang = "zh", script: schema.Script | None = None) -> None:

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from wenzi.channels.strokes.ink import Ink
 from wenzi.engine import Candidate
 from wenzi.limits import MAX_COMPOSITION
 
@@ -54,6 +55,17 @@ class Batch(Choice):
         for name, size, limit in [("lines", len(self.inputs), MAX_RESULTS), ("keys", keys, MAX_BATCH_KEYS)]:
             if size * self.n > limit:
                 raise ValueError(f"{name} times n are past the limit of {limit:,}; split the batch")
+        return self
+
+
+class Drawing(Choice):
+    strokes: list[list[list[float]]] = Field(description="Of one character: each is a list of [x, y], with y down")
+    context: Context = ""
+    n: Count = 10
+
+    @model_validator(mode="after")
+    def _is_a_character(self) -> Self:
+        Ink.of(self.strokes)
         return self
 
 

@@ -12,7 +12,10 @@ from wenzi.search.viterbi import Beam
 
 _CONTENDERS, _CLOSENESS, _BEAM = 20, 3.0, Beam(48, 5.0)  # a line with no rival so close is not shown to the network
 _CONTEXT = 32  # characters
-_LANGUAGE, _NETWORK = 0.48, 0.53  # the weights of the first pass's language score and of the network's; typing has 1
+_WEIGHTS = {
+    "zh": (0.48, 0.53),
+    "ja": (0.66, 0.35),
+}  # of the first pass's language score and the network's; typing has 1
 _load = cache(Network)
 
 
@@ -37,8 +40,10 @@ class Rescorer:
             return [first]
         gains = (masked if network.is_masked else causal).compare(network, context, texts).tolist()
 
+        language, trust = _WEIGHTS[converter.lang]
+
         def cost(each: Ranked, gain: float) -> float:
             typing = each.typing - first.typing
-            return first.cost + typing + _LANGUAGE * (each.cost - first.cost - typing) - _NETWORK * gain
+            return first.cost + typing + language * (each.cost - first.cost - typing) - trust * gain
 
         return sorted(each._replace(cost=cost(each, gain)) for each, gain in zip([first, *rivals], gains, strict=True))

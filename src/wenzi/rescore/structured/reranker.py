@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wenzi import arrayfile
 from wenzi.compiled import Array
 from wenzi.converter import Converter
-from wenzi.lm.trie import LAYOUT, Trie
+from wenzi.lm.stored import tries_of, tries_to_arrays
 from wenzi.ranking import Line, Ranked
 from wenzi.rescore.lines import rivals_of
 from wenzi.rescore.structured.hypotheses import Hypotheses
@@ -69,20 +70,11 @@ class Reranker(NamedTuple):
     def arrays(self) -> dict[str, Array]:
         settings = json.dumps({"models": self.models, "n": self.n, "analyses": self.analyses})
         arrays = {"settings": np.frombuffer(settings.encode(), np.uint8), **self.weights._asdict()}
-        arrays |= {f"fact:{name}": array for name, array in self.statistics.facts.items()}
-        for name, trie in self.statistics.tables.items():
-            parts = trie._replace(layout=trie.layout.view("<i8"))._asdict()
-            arrays |= {f"{part}:{name}": array for part, array in parts.items()}
-        return arrays
+        return arrays | arrayfile.under("fact", self.statistics.facts) | tries_to_arrays(self.statistics.tables)
 
     @classmethod
     def of(cls, arrays: Mapping[str, Array]) -> "Reranker":
-        def named(kind: str) -> dict[str, Array]:
-            return {name.partition(":")[2]: array for name, array in arrays.items() if name.startswith(f"{kind}:")}
-
-        tables = {
-            name: Trie(layout.view(LAYOUT), *(arrays[f"{part}:{name}"] for part in Trie._fields[1:]))
-            for name, layout in named("layout").items()
-        }
         weights, settings = Weights._make(map(arrays.get, Weights._fields)), json.loads(arrays["settings"].tobytes())
-        return cls(**settings, weights=weights, statistics=Statistics(named("fact"), tables))
+        return cls(
+            **settings, weights=weights, statistics=Statistics(arrayfile.within("fact", arrays), tries_of(arrays))
+        )

@@ -15,8 +15,9 @@ import numpy as np
 
 from wenzi.compiled import Array
 from wenzi.lm.batch import score_tokens
+from wenzi.lm.conditional import score_columns, starts_of
 from wenzi.lm.trie import Trie
-from wenzi.lm.vocabulary import BOS, EOS, RESERVED, mark_sentences
+from wenzi.lm.vocabulary import BOS, EOS, mark_sentences
 
 CHARACTERS = 1 << 16  # a character's number is its code point, and all past the basic plane share the last
 
@@ -26,18 +27,12 @@ class Statistics(NamedTuple):
     tables: Mapping[str, Trie]  # also plain n-gram models, such as "3-gram" and "characters"
 
     def starts(self, table: str) -> Array:
-        """Each column has numbers of its own. These are the first of each, and then the end of the last."""
-        words, columns = len(self.facts["F"]), table.split()
-        sizes = [words if c.islower() else self.facts["W"].max() + 1 if c[0] in "WH" else 2 for c in columns]
-        return np.cumsum([len(RESERVED), *sizes], dtype=np.int32)
-
-    def rows(self, table: str, columns: Sequence[Array]) -> Array:
-        return np.asarray(np.column_stack(columns) + self.starts(table.partition("/")[0])[:-1], np.int32)
+        words, columns = len(self.facts["F"]), table.partition("/")[0].split()
+        return starts_of([words if c.islower() else self.facts["W"].max() + 1 if c[0] in "WH" else 2 for c in columns])
 
     def look_up(self, table: str, columns: Sequence[Array]) -> Array:
         """The probability of each row's last value, given its others."""
-        scores = score_tokens(self.tables[table], self.rows(table, columns).ravel())
-        return 10 ** scores[len(columns) - 1 :: len(columns)].astype(float)
+        return 10 ** score_columns(self.tables[table], columns, self.starts(table))
 
     def follow(self, model: str, words: Array) -> Array:
         """The probability of each word under a plain n-gram model."""

@@ -8,13 +8,13 @@ import numpy as np
 
 from wenzi.analysis.clustering.classes import classify
 from wenzi.compiled import Array
-from wenzi.lm.counts import Counts, Source, Tally, count
-from wenzi.lm.interpolate import Shares, interpolate, with_prior
+from wenzi.lm.counts import Source, count
+from wenzi.lm.interpolate import interpolate, with_prior
 from wenzi.lm.ngrams import BackoffModel
 from wenzi.lm.pack import pack
 from wenzi.lm.predict import unigram_logprobs
 from wenzi.lm.pruning import importance, prune
-from wenzi.lm.rows import find_rows, levels_of
+from wenzi.lm.smoothing.conditional import Estimate, estimate_table
 from wenzi.lm.smoothing.kneser_ney import kneser_ney
 from wenzi.lm.trie import Trie
 from wenzi.lm.vocabulary import BOS, RESERVED, Vocabulary, mark_sentences
@@ -28,7 +28,6 @@ _LEAST_GAIN = 3.0  # pruning drops an n-gram that adds less to the log likelihoo
 _ROUNDS = 2  # of Viterbi training
 _CHARACTER_ORDER = 5
 Value = TypeVar("Value")
-Estimate = tuple[BackoffModel, list[Array]]  # with the share of the text that each context has
 
 
 class _OnDemand(dict[str, Value]):
@@ -79,7 +78,7 @@ class Estimator:
         if table == "characters":
             letters = Vocabulary.of(map(str, range(len(RESERVED), CHARACTERS)))
             counts = count(letters, [Source(mark_sentences(characters_of(self.corpus.text())))], _CHARACTER_ORDER)
-            return interpolate(counts, kneser_ney(counts, _CAUTION)), counts.frequencies
+            return Estimate(interpolate(counts, kneser_ney(counts, _CAUTION)), counts.frequencies)
         if table.endswith("-gram"):
             return self._plain(int(table[0]))
         if table == "a b R":
@@ -97,7 +96,8 @@ class Estimator:
 
     def _plain(self, order: int) -> Estimate:
         counts = count(self._vocabulary, [Source(self._tokens)], order)
-        return interpolate(counts, with_prior(kneser_ney(counts, _CAUTION), self._prior, _PRIOR)), counts.frequencies
+        shares = with_prior(kneser_ney(counts, _CAUTION), self._prior, _PRIOR)
+        return Estimate(interpolate(counts, shares), counts.frequencies)
 
     def _links(self) -> Estimate:
         """Viterbi training. At first each headword is linked to the two before it."""
@@ -109,16 +109,4 @@ class Estimator:
         return self._conditional("a b R", [*pairs, linked], even)
 
     def _conditional(self, table: str, columns: list[Array], floor: Array, is_grouped: bool = False) -> Estimate:
-        """Kneser-Ney down to `floor`. If the last given column is the outcome's group, it sums to one in each."""
-        rows, starts = self.statistics.rows(table, columns), self.statistics.starts(table)
-        levels = levels_of(starts[-1], [rows[:, -size:] for size in range(2, len(columns) + 1)])
-        tallies = [np.bincount(find_rows(levels, rows), minlength=len(levels[-1].words))]
-        for below, level in zip(levels[-2::-1], levels[:0:-1], strict=True):
-            tallies.insert(0, np.bincount(level.suffixes, tallies[0], len(below.words)))
-        counts = Counts(self._vocabulary, levels, [Tally.even(each.astype(np.int32)) for each in tallies])
-        shares = kneser_ney(counts, _CAUTION)
-        shares[0] = Shares(np.pad(floor, (starts[-2], 0)), np.zeros(1))
-        if is_grouped:
-            shares[1] = Shares(np.zeros(len(levels[1].words)), np.ones(starts[-1]))
-        frequencies = [level.total(tally) / len(rows) for level, tally in zip(levels[1:], tallies[1:], strict=True)]
-        return interpolate(counts, shares), frequencies
+        return estimate_table(columns, self.statistics.starts(table), floor, _CAUTION, is_grouped)

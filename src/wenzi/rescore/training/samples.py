@@ -64,7 +64,7 @@ def sample_of(
 def fit_dense(sample: Sample) -> maxent.Fit:
     """By maximum entropy, from the first pass's own ranking. A weak penalty keeps it near that."""
     dense = sample.features.dense
-    lists = Lists.of(sample.sizes, sample.errors, dense[:, 0] * np.log(10), csr_array(dense))
+    lists = Lists.of_dense(sample.sizes, sample.errors, dense[:, 0] * np.log(10), dense)
     found = maxent.fit(lists, np.zeros(dense.shape[1]), strength=10)
     return found._replace(weights=found.weights + np.log(10) * np.eye(dense.shape[1])[0])
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from wenzi.compiled import Array, kernel, widen
 from wenzi.decoder import Search
-from wenzi.lexicon.match import KEPT_POSITIONS
+from wenzi.lexicon.match import row_of
 from wenzi.lexicon.words import Words
 from wenzi.lm.trie import Trie
 from wenzi.session.words import FOUND, offer
@@ -18,7 +18,7 @@ _MOST_TYPED = 2.5  # allows an unfinished last mora, and no slip
 def completions(trie: Trie, words: Words, search: Search, spans: Array, arcs: Array, n: int) -> Array:
     """Nodes are numbered breadth first, so those below a node lie in one stretch for each depth."""
     best, size, last, readings = np.empty(n, FOUND), 0, arcs[-1].end - 1, words.readings
-    for walk in search.walks.rows[last % KEPT_POSITIONS, : search.walks.sizes[last % KEPT_POSITIONS]]:
+    for walk in search.walks.rows[row_of(search.walks, last), : search.walks.sizes[row_of(search.walks, last)]]:
         if walk.start or walk.depth < _LEAST_SOUNDS or walk.typed > _MOST_TYPED or walk.node >= len(readings.sounds):
             continue
         low, high = widen(readings.child_bounds[walk.node]), widen(readings.child_bounds[walk.node + 1])

@@ -1,5 +1,7 @@
 // The page's controls, around one widget.
 
+import { insert } from "./keys.js";
+import { Pad } from "./pad.js";
 import { drawWhy } from "./why.js";
 import { Wenzi } from "./widget.js";
 
@@ -10,11 +12,13 @@ const wenzi = new Wenzi(text, {
   token: token(),
   lang: new URLSearchParams(location.search).get("lang") === "ja" ? "ja" : "zh",
 });
+const pad = new Pad(document.getElementById("pad"), recognise, (character) => insert(text, character));
 let [isAsking, isStale] = [false, false];
 
 controls.addEventListener("change", ({ target: { name, type, checked, value } }) => {
   const mode = value === "en" ? { english: true } : { lang: value, english: false };
   wenzi.set(name === "mode" ? mode : { [name]: type === "checkbox" ? checked : value });
+  pad.refresh();
 });
 controls.addEventListener(
   "click",
@@ -36,7 +40,10 @@ wenzi.addEventListener("view", () => {
   controls.elements.script.value = script;
   controls.elements.punctuation.checked = punctuation;
   document.body.dataset.lang = lang;
-  text.lang = why.querySelector("#drawn").lang = lang === "zh" && script !== "simplified" ? "zh-Hant" : lang;
+  text.lang =
+    document.querySelector("#pad ol").lang =
+    why.querySelector("#drawn").lang =
+      lang === "zh" && script !== "simplified" ? "zh-Hant" : lang;
   text.placeholder = english ? "" : HINTS[lang];
   explain();
 });
@@ -53,6 +60,24 @@ async function explain() {
     drawWhy(why.querySelector("#lattice"), why.querySelector("tbody"), explanation);
   }
   if (isStale) explain();
+}
+
+async function recognise(strokes) {
+  const [{ mode, script }, end] = [controls.elements, text.selectionStart];
+  const lang = mode.value === "en" ? document.body.dataset.lang : mode.value;
+  const body = JSON.stringify({
+    strokes,
+    lang,
+    script: script.value,
+    context: text.value.slice(0, end).slice(-50).toWellFormed(),
+  });
+  const headers = { "Content-Type": "application/json", Authorization: `Bearer ${token()}` };
+  const answer = await fetch("v1/strokes", { method: "POST", headers, body })
+    .then((response) => response.json())
+    .catch(() => ({ detail: "the server does not answer" }));
+  if (answer.detail || wenzi.isConnected)
+    status.textContent = answer.detail ? `Cannot read the drawing: ${answer.detail}.` : "";
+  return answer.candidates?.map((candidate) => candidate.text) ?? [];
 }
 
 function copy({ target }) {

@@ -1,0 +1,1 @@
+"""Makes the handwriting templates, and what the recogniser learns from them."""

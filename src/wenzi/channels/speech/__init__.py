@@ -1,0 +1,1 @@
+"""The speech channel: the uncertain syllables that a recogniser heard, as arcs."""

@@ -1,0 +1,76 @@
+"""Files of utterances: JSON, a line of it for each; an HTK lattice; or a matrix of posteriors."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wenzi.channels.speech.heard import Heard
+from wenzi.channels.speech.slf import read_slf
+from wenzi.errors import WenziError, at
+from wenzi.text.files import read_lines
+from wenzi.text.records import read_records, text_field
+
+_FORMS = 'give "arcs", "nbest", or "posteriors" with "labels"'
+
+
+class Utterance(NamedTuple):
+    heard: Heard
+    context: str = ""
+    text: str = ""  # that was said, if that is known
+
+
+def read_utterances(path: Path, labels: Sequence[str] = ()) -> Iterator[tuple[str, Utterance]]:
+    """Each after its place, for messages. The file's name says what it is."""
+    if {".slf", ".lat"} & {suffix.lower() for suffix in path.suffixes}:
+        lines = read_lines(path, ["gb18030"])
+        with at(path):
+            found = [(str(path), Utterance(read_slf(lines)))]
+    elif path.suffix.lower() == ".npy":
+        with at(path):
+            found = [(str(path), Utterance(_matrix(path, labels)))]
+    else:
+        yield from ((place, _utterance(place, record, labels)) for place, record in read_records(path))
+        return
+    yield from found
+
+
+def read_labels(path: Path) -> list[str]:
+    """One a line, in the order of the matrix's columns, or each with the number of its column."""
+    rows = [line.split() for line in read_lines(path, ["gb18030"]) if line.strip()]
+    if all(len(row) == 1 for row in rows):
+        return [label for [label] in rows]
+    numbered = {row[-1]: " ".join(row[:-1]) for row in rows}
+    if numbered.keys() != set(map(str, range(len(rows)))):
+        raise WenziError(f"{path}: expected a label on each line, alone or before its number from 0; fix the file")
+    return [numbered[str(number)] for number in range(len(rows))]
+
+
+def _matrix(path: Path, labels: Sequence[str]) -> Heard:
+    if not labels:
+        raise WenziError("a matrix needs the syllable of each column; list them with --labels")
+    try:
+        matrix = np.load(path, "r")
+    except (ValueError, EOFError):
+        raise WenziError("not a NumPy matrix of numbers; write it with numpy.save") from None
+    return Heard.of_posteriors(matrix, labels)
+
+
+def _utterance(place: str, record: dict[str, Any], labels: Sequence[str]) -> Utterance:
+    with at(place):
+        try:
+            if "arcs" in record:
+                links = [(arc["start"], arc["end"], arc["syllable"], arc["score"]) for arc in record["arcs"]]
+                heard = Heard.of_lattice(links, (record.get("start"), record.get("end")))
+            elif "nbest" in record:
+                heard = Heard.of_list([(each["syllables"], each["score"]) for each in record["nbest"]])
+            elif "posteriors" in record:
+                heard = Heard.of_posteriors(record["posteriors"], list(map(str, record.get("labels", labels))))
+            else:
+                raise WenziError(f"holds no utterance; {_FORMS}")
+        except KeyError as error:
+            raise WenziError(f"an arc or a hypothesis lacks {error}; give it to each") from None
+        except TypeError:
+            raise WenziError(f"a field is of the wrong kind; {_FORMS}, each a list") from None
+        return Utterance(heard, text_field(record, "context"), text_field(record, "text"))

@@ -1,0 +1,1 @@
+"""The handwriting channel: pen strokes to the characters that they may be."""

@@ -1,5 +1,5 @@
 import json
-from itertools import permutations, product
+from itertools import combinations, permutations, product
 
 import numpy as np
 import pytest
@@ -80,7 +80,7 @@ def test_the_lattice_holds_just_the_words_that_the_options_spell():
                 own = text[slice(*entries.text_bounds[span["first"] :][:2])]
                 found.add((span["start"], own.lower(), entries.words[span["first"]]))
         expected = set()
-        for start, end in [(start, end) for end in range(1, 5) for start in range(end)]:
+        for start, end in combinations(range(5), 2):
             for own in map("".join, product(*row[start:end])):
                 fitting = [
                     n for n, word in enumerate(words[:-1], 1) if word == own or (end == 4 and word.startswith(own))

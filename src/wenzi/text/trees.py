@@ -26,11 +26,14 @@ class Tree(NamedTuple):
     def words(self) -> list[str]:
         return [word for child in self.children for word in ([child] if isinstance(child, str) else child.words)]
 
-    def subtrees(self) -> Iterator["Tree"]:
+    def subtrees(self) -> list["Tree"]:
         """Each after those within it, from the left."""
-        for child in self.children:
-            yield from () if isinstance(child, str) else child.subtrees()
-        yield self
+        found, waiting = [], [self]
+        while waiting:
+            if not isinstance(tree := waiting.pop(), str):
+                found.append(tree)
+                waiting += tree.children
+        return found[::-1]
 
     def drawn(self) -> Iterator[str]:
         if self.is_tag and len(self.children) == 1:

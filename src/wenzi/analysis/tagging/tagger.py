@@ -109,7 +109,7 @@ class Tagger:
         )
 
     def weigh(self, words: Sequence[str]) -> tuple[list[str], Array]:
-        """The best tags, and the score of each word with each tag apart from the transitions: -inf if it is unlikely."""
+        """The best tags, and each word's own score with each tag, which is -inf if that is unlikely."""
         numbered, scores = number([words]), np.full((len(words), len(self.tags)), -np.inf)
         lattice = lattice_of(self.scoring(numbered), numbered.tokens, NO_TAGS, 0.0)
         (tags, costs, *_), stops = lattice.entries, lattice.spans["stop"][:-1]

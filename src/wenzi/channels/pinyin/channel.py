@@ -10,6 +10,8 @@ from wenzi.channels.typing.styles import Styles
 from wenzi.channels.typing.variants import Variant
 from wenzi.compiled import Array
 
+_LONGEST = 7  # keys of a syllable, with an apostrophe
+
 
 class PinyinChannel(TypingChannel):
     def __init__(self, sounds: Mapping[str, int], frequencies: Array, layout: Layout, styles: Styles) -> None:
@@ -26,6 +28,14 @@ class PinyinChannel(TypingChannel):
 
     def usual_form(self, typed: str) -> str:
         return typed.replace(" ", "'").rstrip("'") if self.name == "pinyin" else typed.translate(self.layout.to_keys)
+
+    def is_spelled(self, typed: str) -> bool:
+        ends = {0}
+        for end in range(1, len(typed) + 1):
+            starts = ends.intersection(range(end - _LONGEST, end))
+            if any(typed[start:end].lstrip("'") in self._spelled for start in starts):
+                ends.add(end)
+        return len(typed) in ends
 
     def joining_cost(self, sound: str) -> float:
         """A syllable that starts with a vowel is usually set off by an apostrophe where that matters."""

@@ -62,6 +62,10 @@ class TypingChannel(ABC):
         """The sounds of some keys, if there is no doubt about them."""
         return ""
 
+    def is_spelled(self, typed: str) -> bool:
+        """Whether some keys are whole sounds, with no slip."""
+        return True
+
     def expect(self, rates: Mapping[str, float]) -> None:
         """Take these for the least rates of some habits."""
         offers = self._table.offers(self.styles.at_least(rates), self._frequencies, _TRUST)

@@ -9,8 +9,8 @@ from typing import Annotated
 import typer
 
 from wenzi.errors import WenziError
-from wenzi.frontends.cli import dictionary, ibus, lm, rerank, speech
-from wenzi.frontends.cli.analysis import cluster, collocations, segment, tag, trees
+from wenzi.frontends.cli import dictionary, ibus, lm, rerank, speech, translate
+from wenzi.frontends.cli.analysis import cluster, collocations, meaning, parse, segment, tag, trees
 from wenzi.frontends.cli.build import build
 from wenzi.frontends.cli.convert import convert
 from wenzi.frontends.cli.evaluate import evaluate
@@ -23,6 +23,7 @@ app.command()(convert)
 app.command("type")(type_here)
 app.command()(strokes)
 app.add_typer(speech.app, name="speech")
+app.add_typer(translate.app, name="translate")
 app.add_typer(ibus.app, name="ibus")
 app.command()(serve)
 app.add_typer(dictionary.app, name="dict")
@@ -32,6 +33,8 @@ app.command()(build)
 app.add_typer(lm.app, name="lm")
 app.add_typer(rerank.app, name="rerank")
 app.add_typer(tag.app, name="tag")
+app.add_typer(parse.app, name="parse")
+app.add_typer(meaning.app, name="meaning")
 app.add_typer(segment.app, name="segment")
 app.add_typer(collocations.app, name="collocations")
 app.add_typer(cluster.app, name="cluster")

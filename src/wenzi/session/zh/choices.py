@@ -10,6 +10,7 @@ from wenzi.session.live import LiveSearch
 from wenzi.session.menu import GIVEN, PASSING, UNREAD, Choice, as_choice
 from wenzi.session.zh import extras
 from wenzi.session.zh.openings import openings
+from wenzi.text.glossary import translations
 from wenzi.user.store import Pin
 
 NUMBER = re.compile(r"[vV]([0-9]+\.?[0-9]*)")
@@ -41,7 +42,7 @@ def _in_all_forms(converter: Converter, pieces: list[Piece]) -> Iterator[Choice]
 
 
 def _with_extras(converter: Converter, choices: Iterator[Choice], keys: str) -> Iterator[Choice]:
-    """Up to two, for the first candidates that cover all the keys. They take the places after the third."""
+    """Up to two, for English keys or the first candidates that cover them all. They come after the third."""
     first: dict[str, Choice] = {}
     while len(first) < 3 and (choice := next(choices, None)):
         first.setdefault(choice.text, choice)
@@ -49,5 +50,9 @@ def _with_extras(converter: Converter, choices: Iterator[Choice], keys: str) -> 
     words = [each.written for each in first.values() if each.length == len(keys)]
     figures = (Piece(text, keys, PASSING) for word in words[:1] for text in extras.figures_for(word))
     emoji = (Piece(text, keys, UNREAD) for word in words for text in extras.emoji_for(word))
-    yield from (as_choice(converter, [piece]) for piece in islice(chain(figures, emoji), 2))
+    english = translations(keys.replace("'", ""))
+    meanings = (
+        Piece(text, keys, PASSING) for text in english if keys in words or not converter.channel.is_spelled(keys)
+    )
+    yield from (as_choice(converter, [piece]) for piece in islice(chain(meanings, figures, emoji), 2))
     yield from choices

@@ -1,0 +1,68 @@
+"""Whether a prepositional phrase belongs to the verb or to the noun before it, as in "ate pizza with a fork".
+
+The features are the N-tuples of the four heads that hold the preposition, in which a word may give way to its class.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import product
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple
+
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+
+from wenzi.analysis.clustering.paths import Member
+from wenzi.errors import WenziError
+from wenzi.text.files import ANY_LEGACY
+from wenzi.text.tables import read_table
+
+_ENDING = re.compile(r"(?<=\w\w\w)(?:ies|ied|ing|ed|es|s|e|y)$")
+_DEPTH = 6  # bits of a path that make a class
+
+
+class Heads(NamedTuple):
+    verb: str
+    noun: str
+    preposition: str
+    object: str
+
+
+class Attacher:
+    def __init__(self, examples: Sequence[tuple[Heads, str]], classes: Iterable[Member] = ()) -> None:
+        """Each example is some heads, and V or N."""
+        if {place for _, place in examples} != {"V", "N"}:
+            raise WenziError("the examples need both attachments; give some of V and some of N")
+        self._classes = {member.word.lower(): member.path[:_DEPTH] for member in classes}
+        vectoriser = CountVectorizer(analyzer=self._tuples, binary=True)
+        self._model = make_pipeline(vectoriser, LogisticRegression(C=1.5, solver="liblinear"))
+        self._model.fit(*zip(*examples, strict=True))
+
+    def attach(self, cases: Sequence[Heads]) -> list[str]:
+        return self._model.predict(cases).tolist() if cases else []
+
+    def _tuples(self, heads: Heads) -> list[tuple[str, ...]]:
+        words = [heads.verb, heads.noun, heads.object]
+        forms = [["", _stem(word)] for word in words]
+        classes = [["", f" {self._classes.get(word.lower()) or _stem(word)[-2:]}"] for word in words]
+        tuples = [(heads.preposition.lower(), *each) for own in (forms, classes) for each in product(*own)]
+        return [*tuples, *((str(place), own[1]) for place, own in enumerate(forms))]
+
+
+def _stem(word: str) -> str:
+    """Numbers are one word, and so are names."""
+    return (
+        "0" if word[0].isdigit() else "A" if word[0].isupper() and not word.isupper() else _ENDING.sub("", word.lower())
+    )
+
+
+def read_examples(path: str | PathLike[str]) -> list[tuple[Heads, str]]:
+    """A line is the four heads, and V or N. A number may come first."""
+    examples = []
+    for number, fields in read_table(Path(path), ANY_LEGACY).rows:
+        if len(fields) not in (5, 6) or fields[-1] not in ("V", "N") or not all(fields):
+            raise WenziError(f"{path}, line {number}: expected a verb, a noun, a preposition, its object, and V or N")
+        examples.append((Heads(*fields[-5:-1]), fields[-1]))
+    return examples

@@ -1,0 +1,58 @@
+"""`wenzi translate`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from wenzi.errors import at, needing
+from wenzi.frontends.cli.analysis.shared import group, write_lines
+from wenzi.frontends.cli.lm.options import text_of
+from wenzi.frontends.cli.options import AsJson, Count, Script
+
+if TYPE_CHECKING:
+    from wenzi.translate import Translation
+
+app = group("Translate English into Chinese.", first_is_default=True)
+
+
+@app.command()
+def run(
+    text: Annotated[list[str] | None, typer.Argument(help="Each argument gives one line. Else standard input.")] = None,
+    n: Count = 1,
+    script: Script = None,
+    model: Annotated[Path | None, typer.Option(metavar="DIR", help="A folder from `wenzi translate train`.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """An English line in, a Chinese line out, with tabs between its candidates."""
+    from wenzi.translate import Translator
+
+    translator = Translator(model, script or "simplified")
+    for number, line in enumerate(text or text_of(None, None).each_line(), 1):
+        with at(f"line {number}"):
+            found = translator.rank(line, n)
+        write_lines([_json(found) if as_json else "\t".join([each.text for each in found])])
+
+
+@app.command()
+def train(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Lines of English, a tab and Chinese.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to put the model in.")],
+) -> None:
+    """Align the words, learn the rules and tune their weights."""
+    with needing("build,analysis"):
+        from wenzi.translate.training.pipeline import read_pairs, train_model
+
+    pairs = read_pairs(files)
+    output.mkdir(parents=True, exist_ok=True)
+    train_model(pairs, output, lambda step: print(f"wenzi: {step}", file=sys.stderr))
+
+
+def _json(found: "list[Translation]") -> str:
+    candidates = [
+        {"text": text, "scores": scores._asdict(), "trees": [list(map(str, pair)) for pair in trees]}
+        for text, scores, trees in found
+    ]
+    return json.dumps({"candidates": candidates}, ensure_ascii=False)

@@ -1,0 +1,63 @@
+"""Analysis: the trees of an English sentence, as a packed forest. Their phrases were induced from aligned text."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from wenzi.compiled import Array, kernel
+from wenzi.lm.words import table_of
+from wenzi.translate.english import COMMON, ENDS, stems
+from wenzi.translate.patterns import COPY, GLUE, Shapes, code_of, look_up, shapes_for
+
+BEST = 30  # analyses of each span that are passed on
+
+
+class Analyses(NamedTuple):
+    """The edges of the forest, each after those within it."""
+
+    shapes: Shapes
+    patterns: Array
+    costs: Array  # of each by itself
+
+
+class Analyser:
+    def __init__(self, codes: Array, costs: Array) -> None:
+        self._table, self._costs = table_of(codes), costs
+        self._copy, self._glue = map(self.pattern_of, (COPY, GLUE))
+
+    def known_form(self, word: str, may_be_name: bool) -> str:
+        """A word that no rule translates is looked up in the dictionary, and then its stems are."""
+        if may_be_name or self.pattern_of([word]) >= 0:
+            return word
+        forms = (mark + form for form in (word, *stems(word)) for mark in ("", COMMON))
+        return next((form for form in forms if self.pattern_of([form]) >= 0), word)
+
+    def pattern_of(self, words: Sequence[str]) -> int:
+        """Or -1."""
+        return int(look_up(self._table, np.array([code_of(words)]))[0])
+
+    def analyse(self, words: list[str]) -> Analyses:
+        shapes = shapes_for(len(words))
+        patterns = look_up(self._table, shapes.codes(words))
+        patterns[(patterns < 0) & (shapes.spans[:, 1] - shapes.spans[:, 0] == 1)] = self._copy
+        if words[-1] in ENDS:  # the mark lies in no gap that may move
+            patterns[
+                ((shapes.spans[:, 3] == len(words)) | (shapes.spans[:, 5] == len(words))) & (patterns != self._glue)
+            ] = -1
+        found = np.flatnonzero(patterns >= 0)
+        spans = shapes.spans[found].astype(np.int64)
+        totals, cells = _inside(spans, self._costs[patterns[found]]), spans[:, 1] * len(words) - spans[:, 0]
+        found = found[np.lexsort((totals, cells))][np.arange(len(cells)) - np.searchsorted(cells, cells) < BEST]
+        return Analyses(shapes.at(found), patterns[found], self._costs[patterns[found]])
+
+
+@kernel
+def _inside(spans: Array, costs: Array) -> Array:
+    """The cost of the best tree under each edge."""
+    best, totals = np.full((spans[-1, 1] + 1, spans[-1, 1] + 1), np.inf), np.empty(len(costs))
+    best[0, 0] = 0
+    for edge, span in enumerate(spans):
+        totals[edge] = costs[edge] + best[span[2], span[3]] + best[span[4], span[5]]
+        best[span[0], span[1]] = min(best[span[0], span[1]], totals[edge])
+    return totals

@@ -1,0 +1,1 @@
+"""From pairs of sentences to a translation model."""

@@ -76,7 +76,7 @@ def main():
         [item.references[0] for path in own for item in read_set(path)] for own in ([options.train], options.sets)
     )
     known, rights = (texts[:: max(len(texts) // options.lines, 1)] for texts in (known[::2], rights))
-    engine, typewriter, usual, equal = wenzi.Engine(), Typewriter(), Weights(), Weights(1, 1, 1, 1)
+    engine, typewriter, usual, equal = wenzi.Engine(), Typewriter(), Weights(), Weights(1, 1, 1, 1, 1)
     table("Tones", "syllables wrong", "best syllables, typed", "decoded", "equal", "usual", "trained", "weights", "ms")
     for recogniser in map(Recogniser, (False, True)):
         for noise in NOISES:

@@ -15,13 +15,15 @@ import sacrebleu
 from measure import row, run, table
 
 from wenzi.translate import Translator
+from wenzi.translate.english import copy_of
 from wenzi.translate.senses import TRUST, choose_senses
 
 
 def word_by_word(translator, line):
     """Each word's best rule by itself."""
     return "".join(
-        next(iter(translator.senses([word])), token) for token, word in zip(*translator.read(line), strict=True)
+        next(iter(translator.senses([word])), copy_of(token))
+        for token, word in zip(*translator.read(line), strict=True)
     )
 
 

@@ -72,7 +72,10 @@ def test_the_lattice_holds_just_the_words_that_the_options_spell():
     bounds, points = np.cumsum([0, *map(len, words)]), np.array([*map(ord, "".join(words))], np.int32)
     spellings = Spellings(Entries(np.arange(1, 9), np.zeros(8), bounds, points), -np.arange(9.0))
     for row in product(["a", "ab", "bc"], repeat=4):
-        options = [Options(np.array([*own.upper()]), np.array([*own]), *np.zeros((3, len(own)), int)) for own in row]
+        options = [
+            Options(np.array([*own.upper()]), np.array([*own]), *np.zeros((3, len(own)), int), np.zeros(len(own), bool))
+            for own in row
+        ]
         entries, spans, ends, _ = spellings.lattice(options)
         text, found = "".join(map(chr, entries.text)), set()
         for end in range(1, 5):
@@ -97,6 +100,13 @@ def test_the_language_model_decides_between_like_shapes(engine):
     assert engine.recognise_row([DRAWN["口"], BETWEEN, DRAWN["中"]])[0].text[::2] == "口中"
     japanese = wenzi.Engine("ja")
     assert [japanese.recognise(DRAWN["口"], 1, before)[0].text for before in ("日本の人", "ゼ")] == ["口", "ロ"]
+
+
+@pytest.mark.parametrize("text", ["good", "我用Python写", "2010年"])
+def test_letters_and_digits_run_on(engine, text):
+    templates = Templates.load(BUNDLED)
+    drawings = dict(zip(templates.characters.view("U1"), templates.drawings(), strict=True))
+    assert engine.recognise_row([drawings[each] for each in text])[0].text.lower() == text.lower()
 
 
 @pytest.mark.parametrize("n", [1, 10, 300])

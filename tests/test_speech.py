@@ -62,7 +62,7 @@ def test_posteriors_give_each_row_of_syllables_its_best_alignment(seed):
     expected = {sounds: cost - min(best.values()) for sounds, cost in best.items() if cost < min(best.values()) + 2}
     for form in (matrix, np.log(matrix), np.log(matrix)[None] + 5):
         heard = Heard.of_posteriors(form, ["ma", "<blank>", "ba"])
-        found = best_of_each(SpeechChannel({"ma": 0, "ba": 2, "</s>": 9}).arcs(heard, 1.0))
+        found = best_of_each(SpeechChannel({"ma": 0, "ba": 2, "</s>": 9}).arcs(heard, 1.0)[0])
         assert {sounds: found[sounds] for sounds in expected} == pytest.approx(expected, abs=1e-4)
 
 
@@ -82,6 +82,9 @@ def test_the_language_mends_a_misheard_syllable(typewriter):
         ("shui3 jiao3", "水饺"),
         ("shui4 jiao4", "睡觉"),
         ("NU:3 er2", "女儿"),
+        ("shui2 jiao3", "水饺"),
+        ("SENT-START zai4 ▁nar3 ++noise++", "在哪儿"),
+        ("ng4 hao3", "嗯好"),
     ],
 )
 def test_tones_count(typewriter, syllables, text):
@@ -100,6 +103,30 @@ def test_a_long_list_keeps_its_hypotheses_apart(typewriter):
     """Its arcs reach back over hundreds of nodes."""
     others = [(f"zhua {'nv ' * (number % 5)}kui", -0.001 * number) for number in range(300)]
     assert typewriter.transcribe(Heard.of_list([("jin tian tian qi hen hao", 0.1), *others]))[0].text == "今天天气很好"
+
+
+def test_a_syllable_that_is_likelier_than_silence_is_not_dropped(typewriter):
+    heard = Heard.of_posteriors(np.column_stack([[0.2] * 3, 0.8 * np.eye(3)]), np.array(["_", "wo3", "wang4", "le5"]))
+    assert typewriter.transcribe(heard)[0].text == "我忘了"
+
+
+def test_neither_many_like_paths_nor_a_poor_score_hides_the_right_one(typewriter):
+    others = [(f"ta guo ren min {last}", 0) for last in ("bi", "a", "ba", "de", "kui")] * 10 + [("a", -math.inf)]
+    assert typewriter.transcribe(Heard.of_list([*others, ("zhong guo ren min", -0.1)]))[0].text == "中国人民"
+    timings = [link for node in range(2, 99) for link in [(0, node, "ta1", 0), (node, 1, "", 0)]]
+    assert (
+        typewriter.transcribe(Heard.of_lattice([*timings, (0, 1, "zhong1", -1), (1, 99, "guo2", 0)]))[0].text == "中国"
+    )
+    said = "zhong hua ren min gong he gu"
+    assert typewriter.transcribe(Heard.of_list([(said + "a", 0), (said + "o", -8)]))[0].text == "中华人民共和国"
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("a", "<blk>\nma\n"), ("a", "ma 1\n<blk> 0\n#0 2"), ("a.json", '{"ma": 1, "<blk>": 0}')]
+)
+def test_files_of_labels(tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    assert read_labels(tmp_path / name) == ["<blk>", "ma"]
 
 
 def test_the_lexical_term_is_the_taggers_own_score(typewriter):
@@ -179,7 +206,6 @@ def test_the_commands(tmp_path):
     )
     (tmp_path / "labels").write_text("ma1 1\n<blk> 0\n")
     np.save(tmp_path / "c.npy", np.eye(2)[[1, 1, 0, 1]])
-    assert read_labels(tmp_path / "labels") == ["<blk>", "ma1"]
     assert run("speech", "train", tmp_path / "b.json", "-o", tmp_path / "weights").returncode == 0
     files = (tmp_path / name for name in ("a.slf", "b.json", "c.npy"))
     done = run("speech", *files, "--labels", tmp_path / "labels", "--weights", tmp_path / "weights")

@@ -1,7 +1,7 @@
 """The public face of conversion."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -114,7 +114,7 @@ class Engine:
         """The texts that some drawn characters may be."""
         from wenzi.channels.strokes.ink import Ink
 
-        if not (isinstance(row, Sequence) and 0 < len(row) <= MAX_ROW):
+        if not (isinstance(row, Sized) and 0 < len(row) <= MAX_ROW):
             raise WenziError(f"a row is a list of 1 to {MAX_ROW} characters; give the strokes of each")
         inks = []
         for number, strokes in enumerate(row, 1):

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cache
-from string import ascii_letters, digits
 
 import numpy as np
 
@@ -20,7 +19,7 @@ from wenzi.text.script import Script
 _OPEN = 3  # characters of context that may begin a word which the drawing goes on with
 _IN_ROW = 12  # guesses at each character of a row
 _OTHER_SCRIPT = 2.0  # the cost of a traditional character among simplified ones, or the reverse
-_SIGN, _UNKNOWN = 1.5, 4.5  # of one digit, letter or mark among its kind, and of a character that the lexicon lacks
+_LETTER, _CAPITAL, _MARK, _UNKNOWN = 1.2, 1.8, 1.5, 4.5  # the last is of a character that the lexicon lacks
 _traditional = cache(lambda: Script("traditional"))
 
 
@@ -30,7 +29,7 @@ class Reader:
     def __init__(self, converter: Converter) -> None:
         self._converter, self._recogniser, find = converter, bundled(), converter.model.vocabulary.find
         self._spellings = Spellings(converter.stock.words.entries, unigram_logprobs(converter.model.trie))
-        self._signs = dict.fromkeys(digits, find(NUMBER)) | dict.fromkeys(ascii_letters, find(LATIN))
+        self._runs = find(NUMBER), find(LATIN)
         self._unknown = find("<character>" if converter.lang == "zh" else "<other>")
 
     def read(self, row: Sequence[Ink], n: int, context: str) -> list[tuple[list[str], float]]:
@@ -43,7 +42,7 @@ class Reader:
         places += [Guesses(characters[kept], costs[kept]) for characters, costs in guesses]
         lattice = self._spellings.lattice(list(map(self._options, places)))
         [histories] = converter.histories([context.removesuffix(known)]).histories
-        beam = Beam(max(3 * n, 32), np.inf if len(row) == 1 else 6.0)
+        beam = Beam(max(3 * n, 32), np.inf if len(row) == 1 or n > 1 else 6.0)
         routes = search(converter.model.trie, lattice, beam, n, histories)
         text, bounds = lattice.entries.text.tobytes().decode("utf-32-le"), lattice.entries.text_bounds
         found = []
@@ -63,9 +62,15 @@ class Reader:
             costs = costs + _OTHER_SCRIPT * np.array(
                 [each not in self._forms(own) for each, own in zip(shown, spelled, strict=True)]
             )
-        words = np.array([self._signs.get(each, self._unknown if each.isalpha() else EOS) for each in shown.tolist()])
-        return Options(shown, spelled, costs, words, np.where(words == self._unknown, _UNKNOWN, _SIGN))
+        words, word_costs = np.array(list(map(self._sign, shown.tolist()))).T
+        return Options(shown, spelled, costs, words.astype(int), word_costs, np.isin(words, self._runs))
+
+    def _sign(self, character: str) -> tuple[int, float]:
+        """The word that a character stands for by itself, and its cost among those that do."""
+        if character.isascii() and character.isalnum():
+            return self._runs[character.isalpha()], _CAPITAL if character.isupper() else _LETTER
+        return (self._unknown, _UNKNOWN) if character.isalpha() else (EOS, _MARK + _MARK * character.isascii())
 
     def _forms(self, character: str) -> list[str]:
         """Of a simplified character, in the user's script."""
-        return self._converter.script.forms(character) or [character]
+        return [*self._converter.script.forms(character), *self._converter.script.write([character])]

@@ -3,11 +3,11 @@ from helpers import wenzi as run
 
 from wenzi import WenziError
 from wenzi.analysis.attachment import Attacher, Heads, read_examples
-from wenzi.analysis.choosing import read_senses
 from wenzi.analysis.clustering.paths import Member
+from wenzi.analysis.senses import read_senses
 
 MEALS = "1 ate pizza with forks V\n2 eats soup with spoon V\n3 ate rice with cheese N\n4 ate soup with ham N\n" * 5
-BANKS = "shore\tthe *bank* of the river\nmoney\tthe *bank* lends cash\n\nshore\tfish by the *bank*\n"
+BANKS = "shore\tthe *bank* of a river\nmoney\t*bank* cash\n\nshore\tfish by the *banks*\nfish\triver *bass*"
 
 
 def test_a_class_speaks_for_a_word_that_was_not_seen(tmp_path):
@@ -25,8 +25,8 @@ def test_the_commands(tmp_path):
         run("meaning", "attach", tmp_path / "meals", stdin=b"ate pie with ham\n\nate pie with forks").stdout
         == "N\n\nV\n"
     )
-    done = run("meaning", "sense", tmp_path / "banks", stdin=b"a *bank* with cash\nriver *bank*\nbank")
-    assert done.stdout == "money\nshore\n" and "line 3: has 0 words between asterisks" in done.stderr[0]
+    done = run("meaning", "sense", tmp_path / "banks", stdin=b"a *bank* with cash\nriver *bank*\n*bass* cash\nbank")
+    assert done.stdout == "money\nshore\nfish\n" and "line 4: has 0 words between asterisks" in done.stderr[0]
 
 
 @pytest.mark.parametrize(

@@ -122,6 +122,11 @@ def test_heads_settle_what_the_grammar_cannot(parser):
     assert wrong == {"all": 0, "semantic": 0}
 
 
+def test_the_plain_grammar_parses_what_the_refined_one_cannot():
+    parser = train([tree("(S (NP (P 我)) (VP (V 喜欢) (NP (N 猫))))"), tree("(S (NP (N 猫)) (VP (V 睡觉)))")])
+    assert str(parser.parse(["猫", "喜欢", "我"])[0].tree) == "(S (NP (N 猫)) (VP (V 喜欢) (NP (P 我))))"
+
+
 def test_every_sentence_gets_a_tree_of_its_words(parser):
     for words in (["with"], ["she", "ate", "(", "sushi", "."], ["she", "ate", "rice", *["with", "ham"] * 48, "."]):
         [found] = parser.parse(words)
@@ -137,4 +142,4 @@ def test_the_commands(trees, parser, tmp_path):
     assert Parser.load(tmp_path / "parser").parse(words, 3) == parser.parse(words, 3)
     done = run("parse", tmp_path / "parser", stdin=f"\n{' '.join(words)}".encode())
     assert done.stdout == f"\n{parser.parse(words)[0].tree}\n"
-    assert "F1: 100.00%" in run("parse", "eval", tmp_path / "parser", tmp_path / "trees").stdout
+    assert "phrases: 100.00%" in run("parse", "eval", tmp_path / "parser", tmp_path / "trees").stdout

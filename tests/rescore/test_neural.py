@@ -2,6 +2,8 @@
 
 import threading
 import time
+from operator import call
+from queue import Queue
 
 import numpy as np
 import pytest
@@ -14,6 +16,7 @@ from wenzi.limits import NEURAL_MODELS
 from wenzi.rescore.neural import causal, masked, rescorer
 from wenzi.rescore.neural.network import Network
 from wenzi.session.hints import PAUSE
+from wenzi.settings import save_setting
 from wenzi.user.store import Store, Word
 
 BERT = NEURAL_MODELS["zh"]
@@ -85,6 +88,23 @@ def test_in_a_session_only_tab_takes_the_hint(neural, key, is_hint):
         ready.clear()
     assert session.hint() == RIGHT != shown
     assert session.press(key).commit == (RIGHT if is_hint else shown) and not session.hint()
+
+
+def test_the_desktop_shows_the_hint_beside_the_candidates(user_dir):
+    pytest.importorskip("dbus_fast")
+    from wenzi.frontends.ibus.adapter import Adapter, Engines
+
+    save_setting(user_dir, "neural", True)
+    signals, calls = {}, Queue()
+    adapter = Adapter(
+        "zh", Engines(user_dir), lambda name, _, *values: signals.update({name: values}), lambda *call: calls.put(call)
+    )
+    adapter.call("FocusIn", [])
+    for key in "womamashiyiminghushi ," + KEYS:
+        adapter.call("ProcessKeyEvent", [ord(key), 0, 0])
+    while not signals.get("UpdateAuxiliaryText", [False])[-1]:
+        call(*calls.get(timeout=60))
+    assert signals["UpdateAuxiliaryText"][0].value[2] == f"Tab: {RIGHT}"
 
 
 def test_a_hint_that_was_not_shown_is_not_taken(neural):

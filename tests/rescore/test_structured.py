@@ -137,7 +137,9 @@ def test_every_trainer_is_set_against_adapting_by_counts(corpus):
 
 
 def test_a_trained_model_converts_from_its_folder(text, tmp_path, user_dir):
-    done = run("rerank", "train", text, "-o", tmp_path, "--models", "cache,htm", "--folds", 2, "--trainer", "margin")
+    done = run(
+        "rerank", "train", text, "-o", tmp_path, "--models", "cache,htm", "--folds", 2, "--trainer", "margin", "--alone"
+    )
     assert done.returncode == 0 and "htm" in done.stderr[-1] and "cache" not in done.stderr[-1]
     assert not any("t w" in name or "W" in name for name in bundle.load(tmp_path, "zh").reranker)
     engine, lines = wenzi.Engine(model=tmp_path), [DOG.keys, "", TEACHER.keys, f"{DOG.keys}，" * 9, "x" * 600]
@@ -164,6 +166,9 @@ def test_bad_input_is_named(tmp_path):
     (path := tmp_path / "text").write_text("的\tF\n狗\tN\n", "utf-8")
     with pytest.raises(wenzi.WenziError, match="line 2: expected a word"):
         read_headwords(path)
+    with pytest.raises(wenzi.WenziError, match="is not in ja"):
+        Corpus.read([path], "ja", None)
+    assert "name another folder" in run("rerank", "train", path, "--model", tmp_path, "-o", tmp_path).stderr[0]
     with pytest.raises(wenzi.WenziError, match="no such model: 'hmm'"):
         Plan(["hmm"])
     assert run("rerank", "train", path, "-o", tmp_path / "model").stderr == [

@@ -10,7 +10,7 @@ from wenzi.translate import Translator
 from wenzi.translate.patterns import GAP, NOTHING, code_of, shapes_for
 from wenzi.translate.training.alignment import Direction, _posteriors, align
 from wenzi.translate.training.extraction import Aligned, extract
-from wenzi.translate.training.pipeline import read_pairs
+from wenzi.translate.training.pairs import in_words, read_pairs
 from wenzi.translate.training.tuning import bleu
 
 
@@ -61,7 +61,10 @@ def test_em_finds_a_hidden_dictionary():
 def test_the_rules_of_a_worked_example():
     """The capital of China is 中国 的 首都, here 7 8 9."""
     links = np.array([[0, 0, 1], [0, 1, 0], [1, 0, 0]], bool)
-    rules = extract(Aligned(["capital", "of", "china"], np.array([7, 8, 9]), links, (np.zeros(4), np.zeros(4))))
+    rules = extract(
+        Aligned(["capital", "of", "china"], np.array([7, 8, 9]), links, (np.zeros(4), np.zeros(4))),
+        np.zeros(10, np.uint8),
+    )
     expected = {
         "capital": "9",
         "of": "8",
@@ -73,7 +76,9 @@ def test_the_rules_of_a_worked_example():
     expected |= {"X of": "81", "capital X": "19", "X china": "71", "of X": "18", "X of china": "781"}
     expected |= {"capital X china": "719", "capital of X": "189", "X of X": "281"}
     found = {(rule["code"], "".join(map(str, rule["side"])).rstrip("0")) for rule in rules}
-    assert found == {(code_of(pattern.split()), side) for pattern, side in expected.items()}
+    assert found == {
+        (code_of([word.replace("X", " ") for word in pattern.split()]), side) for pattern, side in expected.items()
+    }
 
 
 def test_bleu_of_a_worked_example():
@@ -85,16 +90,38 @@ def test_a_model_learns_to_reorder(tmp_path):
     who = {"I": "我", "You": "你", "They": "他们", "We": "我们", "Teachers": "老师", "Doctors": "医生"}
     does = {"sleep": "睡觉", "work": "工作", "sing": "唱歌", "swim": "游泳", "dance": "跳舞", "rest": "休息"}
     places = {"Beijing": "北京", "Paris": "巴黎", "London": "伦敦", "Tokyo": "东京", "Rome": "罗马", "Berlin": "柏林"}
+    places |= dict(
+        zip(
+            ["Japan", "China", "India", "Egypt", "Spain", "Italy", "Canada", "Brazil", "France"],
+            ["日本", "中国", "印度", "埃及", "西班牙", "意大利", "加拿大", "巴西", "法国"],
+            strict=True,
+        )
+    )
     rows = [(f"{a} {b} in {c}.", f"{who[a]}在{places[c]}{does[b]}。") for a, b, c in product(who, does, places)]
     rows += [(f"{a} {b}.", f"{who[a]}{does[b]}。") for a, b in product(who, does)] + [*places.items()]
-    known = [f"{english}\t{chinese}\n" for english, chinese in rows * 3 if "swim in Rome" not in english]
-    (tmp_path / "pairs").write_text("".join(known), "gb18030")
+    known = [f"{english}\t{chinese}\n" for english, chinese in rows if "swim in Rome" not in english]
+    (tmp_path / "pairs").write_text("".join([*known, "Three cats.\t猫。"]), "gb18030")
     done = run("translate", "train", tmp_path / "pairs", "-o", tmp_path / "model")
-    assert done.stderr == ["wenzi: tuning the weights", "wenzi: learning the rules"]
+    assert done.stderr[1:] == ["wenzi: tuning the weights", "wenzi: learning the rules"]
     found = list(
         map(Translator(tmp_path / "model").translate, ["We swim in Rome.", "Doctors sing in Xyzzy.", "giraffes"])
     )
     assert found == ["我们在罗马游泳。", "医生在Xyzzy唱歌。", "长颈鹿"]
+
+
+def test_quoted_fields(tmp_path):
+    (tmp_path / "pairs").write_text('"Say ""hi""."\t"说“嗨”."\r\n', "utf-8-sig")
+    assert read_pairs([tmp_path / "pairs"]) == [('Say "hi".', "说“嗨”。")]
+
+
+def test_numbers_must_agree():
+    pairs = [
+        ("Ten cats at 7:30.", "7:30有十只猫。"),
+        ("3 cats.", "三只猫。"),
+        ("MP 3.", "MP3。"),
+        ("Ten cats.", "十一只猫。"),
+    ]
+    assert [pair.chinese.count("<number>") for pair in in_words(pairs, set())] == [2, 1]
 
 
 @pytest.mark.parametrize("text", ["", "English\tChinese\nHi.\t你好。", "Hi.\t你好。\nBye.", "你好。\tHi."])

@@ -12,6 +12,7 @@ from wenzi.lm.stored import Stored
 from wenzi.text import glossary
 from wenzi.translate import Translator, english
 from wenzi.translate.senses import choose_senses
+from wenzi.translate.sentences import parts
 
 
 @pytest.fixture(scope="module")
@@ -20,16 +21,35 @@ def translator():
 
 
 def test_words():
-    tokens = english.tokenise("Mr. O’Neil can’t pay $1,200.50; “see www.a.com/b.” It's 3rd... e.g. naïve")
-    assert (
-        " ".join(english.normalised(tokens))
-        == "mr. o'neil can not pay $ 0 ; “ see www.a.com/b . \" it 's 3rd ... e.g. naïve"
-    )
+    text = 'Mr. O’Neil can’t pay -1,200.50; "See www.a.com/b." Bill dont li\xadke CA or a.py at 7:30 in 1990, does he?'
+    words = "mr. O'Neil can not pay 0 ; “ see www.a.com/b . ” bill do not like CA or a.py at 0:00 in 0000 , does he ？"
+    assert english.normalised(english.tokenise(text), ()) == words.split()
+    assert english.normalised(english.tokenise("BILL SAW ME"), {"Bill"}) == ["Bill", "saw", "me"]
+
+
+@pytest.mark.parametrize(
+    ("text", "copy"),
+    [
+        ("seventeen", "十七"),
+        ("Forty-two", "四十二"),
+        ("a hundred and five", "一百零五"),
+        ("two million three hundred thousand and six", "两百三十万零六"),
+        *((each, each) for each in ("2.5kg", ".5", "555-1234", "10²", "sixth", "tension")),
+    ],
+)
+def test_a_number_is_one_token(text, copy):
+    assert list(map(english.copy_of, english.tokenise(text))) == [copy]
+
+
+@pytest.mark.parametrize("opening", ["You must not", "You may not", "Tom doesn't", "I won't", "We never", "Nobody can"])
+def test_a_negation_is_kept(translator, opening):
+    for rest in ("smoke here", "be late", "drink this water", "open the door", "tell her", "go there alone"):
+        assert re.search("[不没别无禁]", translator.translate(f"{opening} {rest}."))
 
 
 def test_sentences_and_long_ones_are_parted():
-    words = ["hi", ".", '"', "so", "?", "!", *["a"] * 20, ",", *["b"] * 20, "and", *["c"] * 45]
-    assert [part.stop for part in english.parts(words)] == [3, 6, 27, 47, 77, 93]
+    words = ["hi", ".", "”", "so", "?", "!", *["a"] * 20, ",", *["b"] * 20, "and", *["c"] * 45]
+    assert [part.stop for part in parts(words)] == [3, 6, 27, 47, 77, 93]
 
 
 @pytest.mark.parametrize(
@@ -45,6 +65,10 @@ def test_sentences_and_long_ones_are_parted():
         ("I'm hungry. Let's go home!", "我.*饿.*。.*回家.*！"),
         ("Have you ever been to China?", "你.*去过中国吗？"),
         ("She was born in 1987.", "她.*1987年.*。"),
+        ("The answer is 42.", "答案是42。"),
+        ("It is -5 degrees outside.", "[^年]*-5度.*。"),
+        ("I waited for seventeen minutes.", "我等了十七分钟。"),
+        ('I like the word "apple".', "我喜欢.*“苹果”.*。"),
         ("I gave Zed a book.", "我给.*Zed.*书。"),
     ],
 )
@@ -54,6 +78,7 @@ def test_everyday_sentences_come_in_chinese_order(translator, line, order):
 
 def test_unknown_words_pass_through(translator):
     assert list(map(translator.translate, ["", " ", "Qux Zorb", "文字 ☃"])) == ["", "", "Qux Zorb", "文字☃"]
+    assert "São Paulo" in translator.translate("José lives in São Paulo.")
     assert "me@example.org" in translator.translate("Write to me@example.org.")
     assert Translator(script="traditional").translate("hair") == "頭髮"
 
@@ -84,11 +109,11 @@ def test_the_generation_score_is_that_of_the_language_models(translator):
     )
     for _, scores, [(source, target)] in found:
         mapped = " ".join(general.vocabulary.words[numbers[model.vocabulary.numbers[word]]] for word in target.words)
-        parts = [Model(general).score(part) for part in mapped.split("</s>")]
+        clauses = [Model(general).score(part) for part in mapped.split("</s>")]
         assert scores.generation == pytest.approx(
-            model.weights @ [own.score(" ".join(target.words)), sum(parts)], abs=1e-3
+            model.weights @ [own.score(" ".join(target.words)), sum(clauses)], abs=1e-3
         )
-        assert " ".join(source.words) == "she said that he will come to my house tomorrow ."
+        assert " ".join(source.words) == "She said that he will come to my house tomorrow ."
 
 
 def test_the_other_words_choose_a_sense(translator):
@@ -105,7 +130,8 @@ def test_every_line_of_the_glossary_is_found():
 
 
 @pytest.mark.parametrize(
-    ("keys", "meaning"), [("computer", "电脑"), ("thankyou", "谢谢"), ("goodmorning", "早"), ("Library", "图书馆")]
+    ("keys", "meaning"),
+    [("computer", "电脑"), ("thankyou", "谢谢"), ("goodmorning", "早"), ("Library", "图书馆"), ("november", "十一月")],
 )
 def test_typed_english_offers_its_chinese(engine, keys, meaning):
     assert any(meaning in text for text in texts(press(engine.session(), keys).candidates)[1:])

@@ -16,8 +16,7 @@ from sklearn.pipeline import make_pipeline
 
 from wenzi.analysis.clustering.paths import Member
 from wenzi.errors import WenziError
-from wenzi.text.files import ANY_LEGACY
-from wenzi.text.tables import read_table
+from wenzi.text.files import ANY_LEGACY, read_lines
 
 _ENDING = re.compile(r"(?<=\w\w\w)(?:ies|ied|ing|ed|es|s|e|y)$")
 _DEPTH = 6  # bits of a path that make a class
@@ -61,8 +60,14 @@ def _stem(word: str) -> str:
 def read_examples(path: str | PathLike[str]) -> list[tuple[Heads, str]]:
     """A line is the four heads, and V or N. A number may come first."""
     examples = []
-    for number, fields in read_table(Path(path), ANY_LEGACY).rows:
-        if len(fields) not in (5, 6) or fields[-1] not in ("V", "N") or not all(fields):
+    for number, line in enumerate(read_lines(Path(path), ANY_LEGACY), 1):
+        if not (
+            fields := line.split()
+            if len(line.split()) > 4
+            else [each.strip() for each in re.split("[,;]", line) if each.strip()]
+        ):
+            continue
+        if len(fields) != 5 + (len(fields) > 5 and fields[0].isdigit()) or fields[-1] not in ("V", "N"):
             raise WenziError(f"{path}, line {number}: expected a verb, a noun, a preposition, its object, and V or N")
         examples.append((Heads(*fields[-5:-1]), fields[-1]))
     return examples

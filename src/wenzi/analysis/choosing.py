@@ -4,16 +4,14 @@ The best choice has the greatest log prior plus mutual information with each clu
 """
 
 from collections.abc import Collection, Iterable, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 
-from wenzi.errors import WenziError, at
+from wenzi.errors import WenziError
 from wenzi.lm.corpus import Text, TextLike
-from wenzi.text.files import ANY_LEGACY, read_lines
 
 WINDOW = 5
 
@@ -54,30 +52,6 @@ class Chooser:
         for (words, place), choice in zip(places, self.choose([place for _, place in places]), strict=True):
             words[place.position] = choice
         return corrected
-
-
-def marked_place(line: str) -> Place:
-    """Of the word between asterisks."""
-    words = line.split()
-    marked = [position for position, word in enumerate(words) if len(word) > 2 and word[0] == word[-1] == "*"]
-    if len(marked) != 1:
-        raise WenziError(f"has {len(marked)} words between asterisks; mark one, as in: the *bank* of the river")
-    return Place(words, marked[0])
-
-
-def read_senses(path: Path) -> tuple[list[Place], list[str]]:
-    """A line is a sense, a tab, and words of which one is marked."""
-    places, senses = [], []
-    for number, line in enumerate(read_lines(path, ANY_LEGACY), 1):
-        sense, _, text = line.strip().partition("\t")
-        with at(f"{path}, line {number}"):
-            if sense and not text:
-                raise WenziError("expected a sense, a tab and some words; fix or remove the line")
-            places += [marked_place(text)] if sense else []
-        senses += [sense.strip()] if sense else []
-    if not places:
-        raise WenziError(f"{path}: holds no example; give a sense, a tab and some words on each line")
-    return places, senses
 
 
 def _places(words: list[str], wanted: Collection[str]) -> list[Place]:

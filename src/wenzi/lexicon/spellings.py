@@ -1,6 +1,6 @@
 """The lexicon by spelling: from a row of uncertain characters to the lattice of all the words that they may form."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ from wenzi.compiled import Array
 from wenzi.search.lattice import SPAN, Entries, Lattice
 
 _LONGEST = 6  # characters of a word that is looked for
+_LONGEST_RUN, _RUNS = 20, 8  # characters of one, and how many of a length are kept at a place
 _TEXT = np.dtype(f"U{_LONGEST}")
 _LAST = chr(0x10FFFF)
 _MOST_COST = 9.0  # of the characters of one word
@@ -22,6 +23,7 @@ class Options(NamedTuple):
     costs: Array
     words: Array  # of the language model, that each stands for if it is no part of an entry
     word_costs: Array  # of each, given that word
+    runs_on: Array  # whether a row of such characters is that one word too, as Latin letters are
 
 
 class _Stretches(NamedTuple):
@@ -48,7 +50,7 @@ class Spellings:
     def lattice(self, row: Sequence[Options]) -> Lattice:
         """The last word may be unfinished. Then the likeliest that begins so stands for them all."""
         places = np.repeat(np.arange(len(row)), [len(options.costs) for options in row])
-        shown, spelled, costs, words, word_costs = map(np.concatenate, zip(*row, strict=True))
+        shown, spelled, costs, words, word_costs, runs_on = map(np.concatenate, zip(*row, strict=True))
         found = single = _Stretches(places, places + 1, shown, spelled, costs)
         parts = [(single, words, word_costs)]
         for size in range(1, _LONGEST + 1):
@@ -61,7 +63,7 @@ class Spellings:
             found = _lengthened(found.at((highs < stops) & (size < _LONGEST)), single)
             if not len(found.costs):
                 break
-        return _lattice_of(len(row), parts)
+        return _lattice_of(len(row), [*parts, *_runs(single, words, word_costs, runs_on)])
 
     def _find(self, texts: Array, side: Literal["left", "right"] = "left") -> Array:
         return np.searchsorted(self._texts, texts.astype(_TEXT), side)
@@ -79,11 +81,25 @@ def _ranges(lows: Array, highs: Array) -> tuple[Array, Array]:
     return owners, lows[owners] + np.arange(len(owners)) - np.searchsorted(owners, owners)
 
 
-def _lengthened(found: _Stretches, single: _Stretches) -> _Stretches:
+def _lengthened(found: _Stretches, single: _Stretches, most: float = _MOST_COST) -> _Stretches:
     owners, nexts = _ranges(*(np.searchsorted(single.starts, found.ends, side) for side in ("left", "right")))
     old, new = found.at(owners), single.at(nexts)
     texts = np.char.add(old.shown, new.shown), np.char.add(old.spelled, new.spelled)
-    return _Stretches(old.starts, new.ends, *texts, old.costs + new.costs).at(old.costs + new.costs < _MOST_COST)
+    return _Stretches(old.starts, new.ends, *texts, old.costs + new.costs).at(old.costs + new.costs < most)
+
+
+def _runs(
+    single: _Stretches, words: Array, word_costs: Array, runs_on: Array
+) -> Iterator[tuple[_Stretches, Array, Array]]:
+    for word in np.unique(words[runs_on]):
+        found = own = single._replace(costs=single.costs + word_costs).at(runs_on & (words == word))
+        for size in range(2, _LONGEST_RUN + 1):
+            found = _lengthened(found, own, _MOST_COST + size * word_costs[words == word].max())
+            found = found.at(np.lexsort((found.costs, found.starts)))
+            found = found.at(np.arange(len(found.starts)) - np.searchsorted(found.starts, found.starts) < _RUNS)
+            if not len(found.costs):
+                break
+            yield found, np.full(len(found.costs), word), np.zeros(len(found.costs))
 
 
 def _lattice_of(size: int, parts: list[tuple[_Stretches, Array, Array]]) -> Lattice:

@@ -1,6 +1,7 @@
 """The search finds the best texts by their sounds and their words. The integrated score then ranks them."""
 
 import json
+import math
 from collections import defaultdict
 from os import PathLike
 from pathlib import Path
@@ -33,18 +34,19 @@ Place = str | PathLike[str] | None
 
 
 class Weights(NamedTuple):
-    """Of the four terms of the integrated score, or else those terms themselves, in log10."""
+    """Of the terms of the integrated score; or else those terms themselves, of which four are in log10."""
 
     syllable: float = 1.5  # P(syllables | sound), beside that of the best
     character: float = 0.0  # P(characters | syllables)
     word: float = 1.0  # P(words, their readings), by the language model
     lexical: float = 0.05  # P(parts of speech | words)
+    length: float = 2.6  # in syllables: without it, the fewer were heard, the less the words would cost
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Weights":
         records = [record for _, record in read_records(Path(path))]
         if [set(record) for record in records] != [set(cls._fields)] or not (found := cls(**records[0])).is_valid:
-            raise WenziError(f"{path}: not the four weights; give a file from `wenzi speech train`")
+            raise WenziError(f"{path}: not the five weights; give a file from `wenzi speech train`")
         return found
 
     def save(self, path: str | PathLike[str]) -> None:
@@ -71,7 +73,7 @@ class Typewriter:
     ) -> None:
         self.weights = weights or Weights()
         if not self.weights.is_valid:
-            raise WenziError("the weights of syllables and of words must be above 0, and all four finite")
+            raise WenziError("the weights of syllables and of words must be above 0, and all finite")
         self._converter = Converter("zh", Path(model) if model else None, Settings(script=script), _BEAM)
         self._channel, self._tagger = SpeechChannel(self._converter.stock.sounds), Tagger.load(tagger or _TAGGER)
         self._characters = _character_scores(self._converter.stock, unigram_logprobs(self._converter.model.trie))
@@ -79,7 +81,8 @@ class Typewriter:
     def transcribe(self, heard: Heard, n: int = 1, context: str = "") -> list[Transcript]:
         """From one to `n` different texts, best first."""
         converter, dictionary, trust = self._converter, self._converter.stock, self.weights.syllable / self.weights.word
-        arcs, size = self._channel.arcs(heard, trust), max(check_count(n), RIVALS)
+        bonus, size = self.weights.length / self.weights.word, max(check_count(n), RIVALS)
+        arcs, least = self._channel.arcs(heard, trust, bonus)
         batch = Batch(arcs, np.array([0, len(arcs)]), *converter.histories([context]), np.array([np.inf]))
         search = new_search(converter.model.trie, arcs["end"][-1] + 1, _BEAM, (arcs["end"] - arcs["start"]).max() + 1)
         wanted = converter.wanted(size, np.inf, size, np.inf)
@@ -91,7 +94,8 @@ class Typewriter:
             syllables = [sound for _, _, entry, _ in path for sound in dictionary.reading(entry).split()]
             characters = sum(self._characters.get(pair, _RAREST) for pair in zip("".join(own), syllables, strict=False))
             acoustic -= WRONG_TONE_COST * sum(misfits[span] for *_, span in path)
-            terms = Weights(-acoustic / trust, characters, acoustic - cost, lexical)
+            sound = -(acoustic + least + bonus * len(syllables)) / trust - heard.best / math.log(10)
+            terms = Weights(sound, characters, acoustic - cost, lexical, len(syllables))
             text = "".join(converter.script.write(own))
             transcripts.append(Transcript(text, float(np.dot(self.weights, terms)), syllables, terms))
         transcripts.sort(key=lambda each: each.score)

@@ -7,7 +7,7 @@ import numpy as np
 
 from wenzi.compiled import Array, kernel
 from wenzi.lm.words import table_of
-from wenzi.translate.english import COMMON, ENDS, stems
+from wenzi.translate.english import ENDS, stems
 from wenzi.translate.patterns import COPY, GLUE, Shapes, code_of, look_up, shapes_for
 
 BEST = 30  # analyses of each span that are passed on
@@ -26,12 +26,10 @@ class Analyser:
         self._table, self._costs = table_of(codes), costs
         self._copy, self._glue = map(self.pattern_of, (COPY, GLUE))
 
-    def known_form(self, word: str, may_be_name: bool) -> str:
-        """A word that no rule translates is looked up in the dictionary, and then its stems are."""
-        if may_be_name or self.pattern_of([word]) >= 0:
-            return word
-        forms = (mark + form for form in (word, *stems(word)) for mark in ("", COMMON))
-        return next((form for form in forms if self.pattern_of([form]) >= 0), word)
+    def known_form(self, token: str, word: str) -> str:
+        """The word, or else a form of it that some rule translates. A name has none but itself."""
+        lower = [word.lower(), *stems(word.lower())] if word.islower() or (word.isupper() and len(word) > 4) else []
+        return next((form for form in (word, token, *lower) if self.pattern_of([form]) >= 0), word)
 
     def pattern_of(self, words: Sequence[str]) -> int:
         """Or -1."""

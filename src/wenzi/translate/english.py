@@ -1,51 +1,61 @@
-"""English text as words."""
+"""English text as tokens, and those as the words that rules know."""
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from wenzi.text.clauses import ADDRESS_PATTERN
+from wenzi.translate import numbers
 
-LONGEST = 30  # words that are translated together
-NUMBER_PATTERN = r"[0-9]+(?:[.,:][0-9]+)*%?"
+YES_OR_NO = "？"  # the mark of such a question
+ENDS = (".", "?", YES_OR_NO, "!")
+ASKING = ("who", "whom", "whose", "what", "when", "where", "why", "how", "which")
 _TOKEN = re.compile(
     rf"(?a:{ADDRESS_PATTERN.pattern})(?<![.,!?)\"])"
-    r"|(?i:(?:mrs?|ms|dr|st|vs|[a-z](?:\.[a-z])+)\.|[a-z]+?(?=n't\b)|n't\b|(?<=\w)'(?:s|m|d|re|ve|ll)\b|o'[a-z]+)"
-    rf"|{NUMBER_PATTERN}(?!\w)|\w+|\.{{2,}}|\S"
+    r"|(?i:(?:mrs?|ms|dr|st|vs|[a-z](?:\.[a-z])+)\.|(?<=\w)'(?:s|m|d|re|ve|ll)\b|o'[a-z]+)"
+    rf"|{numbers.PATTERN}|\w+(?:\.[a-z]\w*)*|\.{{2,}}|\S"
 )
-DIGITS, YES_OR_NO = "0", "？"  # stand for any number, and for the mark of such a question
-ENDS = (".", "?", YES_OR_NO, "!")
-COMMON = "·"  # comes before a word that only the dictionary has, and that is no name
-_ASKING = ("who", "whom", "whose", "what", "when", "where", "why", "how", "which")
-_AUXILIARIES = "am is are was were do does did has have can could will would shall should may"
-_PLAIN = str.maketrans("‘’“”", "''\"\"")
-_SPELLED_OUT = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will", "ca": "can", "wo": "will"}
+_PLAIN = {point: point - 0xFEE0 for point in range(0xFF01, 0xFF5F)} | str.maketrans(
+    "‘’", "''", "\xad\u200b\u2060\ufeff"
+)
+_NEGATED = re.compile(r"(?i)\b(?:([a-z]+)n't|(ca|wo|do|does|did|is|are|was|has|have|[cw]ould|should)nt|(ca)nnot)\b")
+_UNNEGATED = {"ca": "can", "wo": "will", "sha": "shall", "ai": "am"}
+_SPELLED_OUT = {"'m": "am", "'re": "are", "'ve": "have", "'ll": "will", "I": "i"}
+_MARKS = dict(zip(",.?!:;()", "，。？！：；（）", strict=True)) | {"...": "……", "…": "……"}
 _ENDINGS = "ies:y ied:y ier:y iest:y ily:y ves:f s: es: ed:e ed: ing:e ing: ly: er:e er: est:e est: ness:"
 
 
 def tokenise(text: str) -> list[str]:
-    """As they are written."""
-    return _TOKEN.findall(
-        re.sub(r"(?i)\b(can)(not)\b", r"\1 \2", unicodedata.normalize("NFKC", text).translate(_PLAIN))
-    )
+    """As they are written, except that "not" is a word, and that a quotation mark says whether it opens."""
+
+    def negated(found: re.Match[str]) -> str:
+        verb = found[found.lastindex or 0]
+        return f"{_UNNEGATED.get(verb.lower(), verb)} not"
+
+    plain = re.sub(r'(?<![^\s(\[:—-])"(?=\S)', "“", unicodedata.normalize("NFC", text).translate(_PLAIN))
+    return _TOKEN.findall(_NEGATED.sub(negated, plain.replace('"', "”")))
 
 
-def normalised(tokens: list[str]) -> list[str]:
-    """In lower case, and with no contraction that can be undone. Every other quotation mark opens."""
-    words, is_open, is_asking = list[str](), False, False
-    for token in map(str.lower, tokens):
-        is_open ^= token == '"'
-        is_asking |= token in _ASKING and (len(words) < 2 or not (words[-1].isalpha() and words[-2].isalpha()))
-        changes = {'"': "“" if is_open else '"', "?": "?" if is_asking else YES_OR_NO}
+def normalised(tokens: list[str], names: Container[str]) -> list[str]:
+    """A capital that may be there only because a sentence starts, or because all words have one, stays on `names`."""
+    cased = [token for token in tokens if token[0].isalpha() and token not in ("I", "not")]
+    is_loud = all(map(str.isupper, cased)) or (len(cased) > 2 and all(token[0].isupper() for token in cased))
+    words, is_asking = list[str](), False
+    for token in tokens:
+        before = "." if not words else words[-2] if words[-1] == "”" and len(words) > 1 else words[-1]
+        if is_loud or before in (*ENDS, "“", "(", ":") or token[-1] == ".":
+            token = token.title() if token[0].isupper() and token.title() in names else token.lower()
+        is_asking |= token in ASKING and (len(words) < 2 or not (words[-1].isalpha() and words[-2].isalpha()))
         words.append(
-            DIGITS if re.fullmatch(NUMBER_PATTERN, token) else changes.get(token) or _SPELLED_OUT.get(token, token)
+            numbers.kind_of(token) or (YES_OR_NO if token == "?" and not is_asking else _SPELLED_OUT.get(token, token))
         )
         is_asking &= token not in ENDS
     return words
 
 
-def words_of(text: str) -> list[str]:
-    return normalised(tokenise(text))
+def copy_of(token: str) -> str:
+    """What stands for it in Chinese, if no rule translates it."""
+    return numbers.in_chinese(token) if numbers.kind_of(token) else _MARKS.get(token, token)
 
 
 def stems(word: str) -> Iterator[str]:
@@ -54,30 +64,3 @@ def stems(word: str) -> Iterator[str]:
         if word.endswith(ending) and len(stem := word.removesuffix(ending)) > 2:
             yield stem + other
             yield from [stem[:-1]] * (stem[-1] == stem[-2] and not other)
-
-
-def unwritten_end(words: list[str]) -> list[str]:
-    """The mark that a sentence of three words or more lacks. Most rules for whole sentences need one."""
-    if not (2 < len(words) < LONGEST and words[-1].isalnum()):
-        return []
-    is_inverted = words[0] in _AUXILIARIES.split() and words[1] not in ("not", "a", "some")
-    return ["?" if words[0] in _ASKING else YES_OR_NO if is_inverted else "."]
-
-
-def parts(words: list[str]) -> Iterator[slice]:
-    """Sentences. One that is too long is cut at its last comma that fits, or else before a word that opens a clause."""
-    start = 0
-    while start < len(words):
-        window = range(start + 1, min(start + LONGEST, len(words)) + 1)
-        stops = [stop for stop in window if _ends_sentence(words, stop)][:1]
-        stops = stops or [stop for stop in window if stop == len(words)]
-        stops = stops or [stop for stop in window if words[stop - 1] in ",;:"]
-        stops = stops or [stop for stop in window if words[stop] in ("and", "but", "which", "that", "because", "when")]
-        yield slice(start, start := (stops or window)[-1])
-
-
-def _ends_sentence(words: list[str], stop: int) -> bool:
-    """After the last of its final marks, and any quotation mark or bracket that closes."""
-    closing = ('"', ")")
-    is_ended = words[stop - 1] in ENDS or (stop > 1 and words[stop - 1] in closing and words[stop - 2] in ENDS)
-    return is_ended and (stop == len(words) or words[stop] not in (*ENDS, *closing))

@@ -35,10 +35,12 @@ class Model(NamedTuple):
     vocabulary: Vocabulary
     trie: Trie  # a trigram of the Chinese side of the training text, with its punctuation
     weights: Array  # of that and of the conversion model's n-grams
+    names: set[str]  # words that keep their capital at the start of a sentence
 
     def save(self, folder: Path) -> None:
         rules = self.rules
         arrays = {"codes": self.codes, "vocabulary": self.vocabulary.data, "weights": self.weights}
+        arrays |= {"names": np.frombuffer(" ".join(sorted(self.names)).encode(), np.uint8)}
         arrays |= {"costs": self.costs.astype("f2"), "rule costs": rules.costs.astype("f2"), "words": rules.words}
         arrays |= {"rules": np.diff(rules.bounds).astype("u1"), "lengths": np.diff(rules.word_bounds).astype("u1")}
         arrayfile.write(folder / FILE, FORMAT, arrays | tries_to_arrays({"own": self.trie}))
@@ -50,5 +52,6 @@ class Model(NamedTuple):
         arrays = arrayfile.read(folder / FILE, FORMAT).arrays
         bounds, word_bounds = (np.append(0, np.cumsum(arrays[name], dtype=np.int64)) for name in ("rules", "lengths"))
         rules = Rules(bounds, arrays["rule costs"].astype(float), word_bounds, arrays["words"].copy())
+        names = set(arrays["names"].tobytes().decode().split())
         rest = Vocabulary(arrays["vocabulary"]), tries_of(arrays)["own"], arrays["weights"].copy()
-        return cls(arrays["codes"].copy(), arrays["costs"].astype(float), rules, *rest)
+        return cls(arrays["codes"].copy(), arrays["costs"].astype(float), rules, *rest, names)

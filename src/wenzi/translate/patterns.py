@@ -10,11 +10,11 @@ import numpy as np
 
 from wenzi.compiled import Array, kernel
 from wenzi.lm.words import slot_of
-from wenzi.translate.english import LONGEST
+from wenzi.translate.sentences import LONGEST
 
 SYMBOLS = 6
 GAP, NOTHING = -2, -1  # in place of a word's position
-GLUE, COPY = ("X", "X"), ("",)  # two phrases in a row, and a word that no rule translates
+GLUE, COPY = (" ", " "), ("",)  # two phrases in a row, and a word that no rule translates
 _FACTORS = np.array(
     [int.from_bytes(blake2b(bytes([slot]), digest_size=8).digest(), signed=True) | 1 for slot in range(SYMBOLS)]
 )
@@ -30,7 +30,7 @@ class Shapes(NamedTuple):
         return Shapes(self.spans[chosen], self.slots[chosen])
 
     def codes(self, words: list[str]) -> Array:
-        return _codes(self.slots, np.array([*map(_hash, words), _hash("X"), 0]), _FACTORS)
+        return _codes(self.slots, np.array([*map(_hash, words), _hash(" "), 0]), _FACTORS)
 
 
 def code_of(pattern: Sequence[str]) -> int:

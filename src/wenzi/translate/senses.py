@@ -6,10 +6,9 @@ another word: their mutual information as neighbours in Chinese text. No text wi
 
 import numpy as np
 
-from wenzi.limits import check_keys
 from wenzi.lm.batch import score_tokens
 from wenzi.lm.vocabulary import UNK
-from wenzi.translate.english import parts
+from wenzi.translate.sentences import parts
 from wenzi.translate.translator import Translator
 
 TRUST = 0.6
@@ -18,7 +17,7 @@ _SENSES = 4
 
 def choose_senses(translator: Translator, text: str, trust: float = TRUST) -> list[tuple[str, list[str]]]:
     """Each word, with its senses from the best. With no `trust` in the context, that is the commonest."""
-    tokens, words = translator.read(check_keys(text))
+    tokens, words = translator.read(text)
     senses = [each for part in parts(words) for each in _ranked(translator, words[part], trust)]
     return list(zip(tokens, senses, strict=True))
 

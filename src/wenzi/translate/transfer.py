@@ -7,8 +7,8 @@ import numpy as np
 from wenzi.compiled import Array
 from wenzi.text.trees import Tree
 from wenzi.translate.analysis import Analyses
-from wenzi.translate.english import DIGITS
 from wenzi.translate.model import COPIED, FIRST_GAP, NUMERAL, Rules
+from wenzi.translate.numbers import KINDS
 from wenzi.translate.patterns import GAP, NOTHING
 
 
@@ -61,6 +61,6 @@ def derivation_of(phrases: Array, number: int, analyses: Analyses, rules: Rules,
     """From rows of an edge, a rule, and the phrases in its gaps."""
     edge, rule, *children = phrases[number].item()
     slots = analyses.shapes.slots[edge].tolist()
-    source = next((slot for slot in slots if slot >= 0 and words[slot] == DIGITS), max(slots[0], 0))
+    source = next((slot for slot in slots if slot >= 0 and words[slot] in KINDS), max(slots[0], 0))
     below = [derivation_of(phrases, child, analyses, rules, words) for child in children if child]
     return Derivation(slots, source, analyses.patterns[edge], rule, rules.side(rule), below)

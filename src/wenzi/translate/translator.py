@@ -1,7 +1,7 @@
 """The three phases in a row."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -11,7 +11,8 @@ import numpy as np
 
 from wenzi import bundle
 from wenzi.compiled import Array
-from wenzi.limits import SCRIPTS, check_choice, check_count, check_keys
+from wenzi.errors import WenziError
+from wenzi.limits import MAX_KEYS, SCRIPTS, check_choice, check_count
 from wenzi.lm.predict import unigram_logprobs
 from wenzi.lm.stored import Stored
 from wenzi.lm.trie import MISSING
@@ -22,13 +23,13 @@ from wenzi.text.trees import Tree
 from wenzi.translate import english
 from wenzi.translate.analysis import Analyser
 from wenzi.translate.generation import Judges, generate
-from wenzi.translate.model import Model
+from wenzi.translate.model import NUMERAL, Model
+from wenzi.translate.sentences import parts, unwritten_end
 from wenzi.translate.transfer import Derivation, derivation_of, transfer
 
 BUNDLED = bundle.BUNDLED / "translate"
 RARE = "<word>"
 _BEAM = 16
-_MARKS = dict(zip(',.?!:;()"', "，。？！：；（）”", strict=True)) | {"？": "？", "“": "“", "...": "……"}
 _IS_SPACED = re.compile(r"[^\W\u2e80-\U0003ffff]{2}").fullmatch
 
 
@@ -51,11 +52,11 @@ class Translator:
 
     def __init__(self, model: str | PathLike[str] | Model | None = None, script: str = "simplified") -> None:
         self.model = model = model if isinstance(model, Model) else Model.load(Path(model or BUNDLED))
-        self.general, self._script = (
-            general_model(),
+        self.analyser, self._script = (
+            Analyser(model.codes, model.costs),
             Script(check_choice("script", script, SCRIPTS)),
         )
-        self.analyser, general = Analyser(model.codes, model.costs), self.general
+        self.general = general = general_model()
         self.judges = Judges(model.trie, general.trie, general_numbers(model.vocabulary.words, general), model.weights)
 
     def translate(self, text: str) -> str:
@@ -63,8 +64,8 @@ class Translator:
 
     def rank(self, text: str, n: int = 5) -> list[Translation]:
         """From one to `n` different translations, best first."""
-        tokens, words = self.read(check_keys(text))
-        sentences = [self._sentence(tokens[part], words[part], check_count(n)) for part in english.parts(words)]
+        (tokens, words), n = self.read(text), check_count(n)
+        sentences = [self._sentence(tokens[part], words[part], n) for part in parts(words)]
         best = [own[0] for own in sentences]
         changes = [
             (sum(own[0].scores) - sum(each.scores), place, each)
@@ -76,14 +77,19 @@ class Translator:
         return sorted({each.text: each for each in reversed(found)}.values(), key=lambda each: -sum(each.scores))
 
     def read(self, text: str) -> tuple[list[str], list[str]]:
-        """Each word as it would be copied, and as the rules know it."""
-        tokens = english.tokenise(text)
-        words = english.normalised(tokens)
-        is_name = [
-            token[0].isupper() and before not in ".!?“" for before, token in zip([".", *words], tokens, strict=False)
-        ]
-        known = list(map(self.analyser.known_form, words, is_name))
-        return [_MARKS.get(word, token) for word, token in zip(words, tokens, strict=True)], known
+        """Each token, and the word that the rules know it as. Unknown names in a row are one token."""
+        if len(text) > MAX_KEYS:
+            raise WenziError(f"{len(text):,} characters in one line are past the limit of {MAX_KEYS:,}; split the line")
+        written, tokens, words, was_name = english.tokenise(text), list[str](), list[str](), False
+        for token, word in zip(written, english.normalised(written, self.model.names), strict=True):
+            word = self.analyser.known_form(token, word)
+            is_name = token[0].isupper() and self.analyser.pattern_of([word]) < 0
+            if is_name and was_name and self.analyser.pattern_of([words[-1], word]) < 0:
+                token, word = f"{tokens.pop()} {token}", words.pop()
+            tokens.append(token)
+            words.append(word)
+            was_name = is_name
+        return tokens, words
 
     def derive(self, words: list[str], n: int) -> list[tuple[float, Derivation]]:
         """Of one sentence, each with its cost."""
@@ -92,18 +98,14 @@ class Translator:
         links, costs = phrases[["edge", "rule", "left", "right"]], phrases["cost"][first:].tolist()
         return [(cost, derivation_of(links, each, analyses, rules, words)) for each, cost in enumerate(costs, first)]
 
-    def senses(self, words: list[str]) -> dict[str, float]:
+    def senses(self, words: Sequence[str]) -> dict[str, float]:
         """The Chinese of each rule for just these words, best first. Its score has no context."""
-        rules, pattern, chinese = self.model.rules, self.analyser.pattern_of(words), self.model.vocabulary.words
-        sides = (
-            [(rules.side(rule), rules.costs[rule]) for rule in range(*rules.bounds[pattern : pattern + 2])]
-            if pattern >= 0 and english.DIGITS not in words
-            else []
-        )
-        found = sorted(
-            (self._unigrams[side].sum() - cost, "".join([chinese[word] for word in side])) for side, cost in sides
-        )
-        return dict(sorted({text: score for score, text in found}.items(), key=lambda item: -item[1]))
+        rules, pattern, found = self.model.rules, self.analyser.pattern_of(words), dict[str, float]()
+        for rule in range(*rules.bounds[pattern : pattern + 2]) if pattern >= 0 else ():
+            if NUMERAL not in (side := rules.side(rule)):
+                text = "".join([self.model.vocabulary.words[word] for word in side])
+                found[text] = max(found.get(text, -np.inf), float(self._unigrams[side].sum() - rules.costs[rule]))
+        return dict(sorted(found.items(), key=lambda item: -item[1]))
 
     @cached_property
     def _unigrams(self) -> Array:
@@ -111,23 +113,14 @@ class Translator:
         return np.asarray(weights @ [unigram_logprobs(own), unigram_logprobs(general)[numbers[:-1]]])
 
     def _sentence(self, tokens: list[str], words: list[str], n: int) -> list[Translation]:
-        model, chinese, found = self.model, self.model.vocabulary.words, []
-        added = english.unwritten_end(words)
-        tokens, words = tokens + [_MARKS[mark] for mark in added], words + added
-        for cost, derivation in self.derive(words, n):
-            text = _unspaced(derivation.texts(tokens, chinese))
-            text = text.rstrip("。？！") if added else text
-            nodes, trees = (
-                derivation.nodes(),
-                (
-                    derivation.english([word.lstrip(english.COMMON) or word for word in words]),
-                    derivation.chinese(tokens, chinese),
-                ),
-            )
+        model, chinese, found, added = self.model, self.model.vocabulary.words, [], unwritten_end(words)
+        copies = list(map(english.copy_of, tokens + added))
+        for cost, derivation in self.derive(words + added, n):
+            text, nodes = _unspaced(derivation.texts(copies, chinese)), derivation.nodes()
             first, second = sum(model.costs[n.pattern] for n in nodes), sum(model.rules.costs[n.rule] for n in nodes)
-            found.append(
-                Translation(text, Scores(-float(first), -float(second), float(first + second - cost)), [trees])
-            )
+            scores = Scores(-float(first), -float(second), float(first + second - cost))
+            trees = derivation.english(tokens + added), derivation.chinese(copies, chinese)
+            found.append(Translation(text.rstrip("。？！") if added else text, scores, [trees]))
         return found
 
     def _joined(self, sentences: list[Translation]) -> Translation:
@@ -136,10 +129,10 @@ class Translator:
         return Translation(text, scores, [pair for each in sentences for pair in each.trees])
 
 
-def _unspaced(parts: Iterable[str]) -> str:
+def _unspaced(texts: Iterable[str]) -> str:
     """Only words of other scripts keep a space between them."""
     joined = [""]
-    for part in filter(None, parts):
+    for part in filter(None, texts):
         joined.append(" " * bool(_IS_SPACED(joined[-1][-1:] + part[0])) + part)
     return "".join(joined)
 

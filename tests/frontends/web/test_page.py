@@ -8,6 +8,8 @@ from helpers import DRAWN, key_names
 from playwright.sync_api import expect, sync_playwright
 from server import serving
 
+from wenzi.settings import save_setting
+
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 pytestmark = pytest.mark.skipif(not (CHROMIUM or os.environ.get("CI")), reason="needs Chromium")
 
@@ -266,3 +268,14 @@ def test_a_drawn_character_is_committed(page, pointer):
     candidates.first.click()
     holds(page, "我大")
     expect(page.locator("#pad g path, #pad li")).to_have_count(0)
+
+
+def test_a_neural_hint_appears_in_a_pause_and_tab_takes_it(tab, user_dir):
+    save_setting(user_dir, "neural", True)
+    with serving(user_dir) as server:
+        tab.goto(server.url)
+        expect(tab.get_by_placeholder("Type pinyin")).to_be_focused(timeout=60_000)
+        keys(tab, "womamashiyiminghushi ,tazaiyiyuangongzuo")
+        expect(tab.get_by_role("listbox").get_by_role("option", name="Tab")).to_contain_text("她在医院工作")
+        keys(tab, "{Tab}")
+        holds(tab, "我妈妈是一名护士，她在医院工作")

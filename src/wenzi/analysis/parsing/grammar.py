@@ -1,117 +1,60 @@
-"""A stochastic context-free grammar, counted from trees and made binary.
+"""A binary stochastic context-free grammar, and the trees that it gives some words."""
 
-A plain one has the treebank's own rules. In a refined one, a label also tells its parent and a little of its children,
-and a long rule is generated a child at a time, each from the one after it.
-"""
-
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+import json
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import shortest_path
 
-from wenzi.analysis.parsing.chart import ROOT, Rules
-from wenzi.analysis.parsing.heads import Heads, ranked
+from wenzi.analysis.parsing.chart import ROOT, Chart, Rules
 from wenzi.compiled import Array
-from wenzi.errors import WenziError
-from wenzi.limits import MAX_SYMBOLS
+from wenzi.search.forest import Forest
 from wenzi.text.trees import Tree
-
-_WORDS = 1000  # that have a liking of their own for each refinement of their tags
-_DOUBT = 3.0
-_TAG, _PHRASE, _PART = range(1, 4)
-Symbol = tuple[Any, ...]  # its kind, its label, and any refinements
 
 
 class Grammar(NamedTuple):
-    labels: list[
-        str
-    ]  # of each symbol: the root, tags and phrases, and then parts of phrases. The first and last have none.
+    labels: list[str]  # of the root, tags, phrases, and parts of phrases. The first and the last kind have none.
     rules: Rules
     chains: list[list[int]]  # the symbols that each unary rule passes through, from its parent down
-    words: list[str]
-    likings: Array  # for each of those and each tag symbol, log10 P(symbol | word, tag) / P(symbol | tag)
+    words: dict[str, int]  # the commonest
+    likings: Array  # log10 P(symbol | word, tag) / P(symbol | tag), for each of those and last for any other
+
+    @property
+    def tags(self) -> list[str]:
+        return self.labels[1:][: self.likings.shape[1]]
+
+    @property
+    def usual_root(self) -> str:
+        unary, costs = self.rules.unary, self.rules.unary_costs
+        return self.labels[int(unary[np.where(unary[:, 0] == ROOT, costs, np.inf).argmin(), 1])]
+
+    def arrays(self) -> dict[str, Array]:
+        lists = np.frombuffer(json.dumps([self.labels, self.chains, self.words]).encode(), np.uint8)
+        return {
+            name: own.ravel() for name, own in {"lists": lists, "likings": self.likings, **self.rules._asdict()}.items()
+        }
 
     @classmethod
-    def of(cls, trees: Sequence[Tree], heads: Heads | None) -> "Grammar":
-        """It is refined if `heads` are given."""
-        counts = Counter[tuple[Symbol, ...]]()
-        for tree in trees:
-            counts[(ROOT, ""), _count(tree, "", heads, counts)] += 1
-        symbols = sorted({rule[0] for rule in counts})
-        if len(symbols) > MAX_SYMBOLS:
-            raise WenziError(
-                f"the grammar has {len(symbols):,} symbols, past the limit of {MAX_SYMBOLS:,}; use fewer labels"
-            )
-        numbers, totals = {symbol: number for number, symbol in enumerate(symbols)}, Counter[Symbol]()
-        for rule, count in counts.items():
-            totals[rule[0]] += count
-        rows = defaultdict(list)
-        for rule, count in counts.items():
-            if rule[0][0] != _TAG:
-                rows[len(rule)].append((*map(numbers.__getitem__, rule), -np.log10(count / totals[rule[0]])))
-        whole = sum(symbol[0] != _PART for symbol in symbols)
-        chains = sorted(_chains(np.array(rows[2]), whole))
-        unary = np.array([(chain[0], last, cost) for last, chain, cost in chains])
-        rules = Rules.of(np.array(rows[3]).reshape(-1, 4), unary, whole, len(symbols))
-        labels = [symbol[1] * (symbol[0] != _PART) for symbol in symbols]
-        return cls(labels, rules, [chain for _, chain, _ in chains], *_likings(counts, symbols))
+    def of(cls, arrays: Mapping[str, Array]) -> "Grammar":
+        labels, chains, words = json.loads(arrays["lists"].tobytes())
+        rules = Rules._make(arrays[name].copy() for name in Rules._fields)
+        rules = rules._replace(binary=rules.binary.reshape(-1, 3), unary=rules.unary.reshape(-1, 2))
+        return cls(labels, rules, chains, words, arrays["likings"].reshape(len(words) + 1, -1))
 
 
-def _count(tree: Tree, parent: str, heads: Heads | None, counts: Counter[tuple[Symbol, ...]]) -> Symbol:
-    """Counts a tree's rules, and gives its symbol."""
-    if tree.is_tag:
-        symbol: Symbol = (_TAG, tree.label, parent if heads else "")
-        counts[symbol, (tree.children[0].lower(),)] += 1
-        return symbol
-    children = [_count(child, tree.label, heads, counts) for child in tree.children]
-    above = symbol = (_PHRASE, tree.label, *((parent, _trait(tree, heads)) if heads else ()))
-    while len(children) > 2:
-        last = children.pop()
-        part = (_PART, symbol, (last[1],) if heads else tuple(children))
-        counts[above, part, last] += 1
-        above = part
-    counts[above, *children] += 1
-    return symbol
+def derive(grammar: Grammar, words: Sequence[str], lexical: Array) -> Iterator[tuple[float, Tree]]:
+    """Each different tree after its score, best first. `lexical` scores each word with each of the grammar's tags."""
+    likings, seen = grammar.likings[[grammar.words.get(word.lower(), -1) for word in words]], set()
 
+    def build(label: tuple[Any, ...], parts: list[tuple[Any, ...]]) -> tuple[Any, ...]:
+        chain, symbol, place = label
+        children = sum(parts, ()) if place is None else (words[place],)
+        for own in [symbol] if chain is None else reversed(grammar.chains[chain]):
+            children = (Tree(grammar.labels[own], children),) if own and grammar.labels[own] else children
+        return children
 
-def _trait(tree: Tree, heads: Heads) -> str:
-    """Whether a phrase holds only words; else its head's tag, if that comes first; else whether it has one child."""
-    if all(child.is_tag for child in tree.children):
-        return " words"
-    first = tree.children[0]
-    return (
-        first.label
-        if first.is_tag and ranked(heads, tree.label, tree.children)[0] == 0
-        else " one" * (len(tree.children) == 1)
-    )
-
-
-def _chains(unary: Array, size: int) -> Iterator[tuple[int, list[int], float]]:
-    """The child, the chain and the cost of each unary rule, and of each cheaper way down by several."""
-    parents, children = unary[:, :2].T.astype(int)
-    yield from (
-        (child, [parent], cost)
-        for parent, child, cost in zip(parents.tolist(), children.tolist(), unary[:, 2], strict=True)
-    )
-    costs, before = shortest_path(
-        csr_array((unary[:, 2] + 1e-12, (parents, children)), (size, size)), return_predecessors=True
-    )
-    for parent, child in np.argwhere((before >= 0) & (before != np.arange(size)[:, None])).tolist():
-        chain = [int(before[parent, child])]
-        while chain[0] != parent:
-            chain.insert(0, int(before[parent, chain[0]]))
-        yield child, chain, costs[parent, child]
-
-
-def _likings(counts: Counter[tuple[Symbol, ...]], symbols: list[Symbol]) -> tuple[list[str], Array]:
-    tags = {symbol: number for number, symbol in enumerate(each for each in symbols if each[0] == _TAG)}
-    lexical = [(rule[1][0], tags[rule[0]], count) for rule, count in counts.items() if rule[0][0] == _TAG]
-    words, rows = np.unique([word for word, _, _ in lexical], return_inverse=True)
-    table = csr_array(([count for *_, count in lexical], (rows, [tag for _, tag, _ in lexical])))
-    common, alike = np.argsort(-table.sum(axis=1), kind="stable")[:_WORDS], np.array([tag[1] for tag in tags])
-    alike, own = alike[:, None] == alike, table[common].toarray()
-    usual = table.sum(axis=0) / (table.sum(axis=0) @ alike)
-    return words[common].tolist(), np.log10((own / usual + _DOUBT) / (own @ alike + _DOUBT)).astype(np.float16)
+    forest = Forest(Chart(grammar.rules, -(lexical + likings).astype(np.float32)).edges, build)
+    for cost, (tree,) in forest.derivations((0, len(words), ROOT, True)):
+        if tree not in seen:
+            seen.add(tree)
+            yield -cost, tree

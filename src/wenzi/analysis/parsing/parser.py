@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -12,8 +12,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from wenzi import arrayfile
-from wenzi.analysis.parsing.chart import ROOT, Chart, Rules
-from wenzi.analysis.parsing.grammar import Grammar
+from wenzi.analysis.parsing.grammar import Grammar, derive
 from wenzi.analysis.parsing.levels import SEMANTIC, SHIFT, SYNTACTIC, Levels
 from wenzi.analysis.parsing.treebank import tagged
 from wenzi.analysis.tagging.tagger import Tagger
@@ -21,7 +20,6 @@ from wenzi.compiled import Array
 from wenzi.errors import WenziError
 from wenzi.limits import MAX_PARSED, PARSE_SCORES, check_choice, check_count
 from wenzi.lm.stored import tries_of, tries_to_arrays
-from wenzi.search.forest import Forest
 from wenzi.text.trees import Tree, escaped
 
 FORMAT = arrayfile.Format("parser", 1)
@@ -52,18 +50,18 @@ class Parser:
     """Threads may share it."""
 
     tagger: Tagger
-    grammar: Grammar
+    grammars: list[Grammar]  # each is tried if those before it have no parse
     levels: Levels
     weights: Scores
 
     def parse(self, words: Sequence[str], n: int = 1, score: str = "all") -> list[Parse]:
-        """Up to `n` parses, best first. If the grammar has none, there is one flat tree."""
+        """Up to `n` parses, best first. If no grammar has any, there is one flat tree."""
         if not 0 < len(words) <= MAX_PARSED or isinstance(words, str):
             raise WenziError(f"cannot parse {len(words):,} words; give a sentence of 1 to {MAX_PARSED}")
         words, is_plain = list(map(escaped, words)), check_choice("score", score, PARSE_SCORES) == "grammar"
         tags, lexical = self.tagger.weigh(words)
         found = list(islice(self.derive(words, lexical), max(check_count(n), 1 if is_plain else RIVALS)))
-        flat = Tree(self._usual_root, tuple(Tree(tag, (word,)) for tag, word in zip(tags, words, strict=True)))
+        flat = Tree(self.grammars[0].usual_root, tuple(map(Tree, tags, zip(words))))
         if is_plain or not found:
             return [Parse(tree, total, None) for total, tree in found] or [Parse(flat, -np.inf, None)]
         scores, weights = self._scores(found, tags, lexical), _WEIGHTS.get(score, self.weights)
@@ -72,69 +70,41 @@ class Parser:
         return [Parse(found[each][1], float(totals[each]), Scores(*scores[each].tolist())) for each in best]
 
     def derive(self, words: Sequence[str], lexical: Array) -> Iterator[tuple[float, Tree]]:
-        """The grammar's different trees, best first, from the score of each word with each of the tagger's tags."""
-        grammar, seen = self.grammar, set()
-        likings = self._likings[[self._words.get(word.lower(), -1) for word in words]]
-        chart = Chart(grammar.rules, -(lexical[:, self._tags] + likings).astype(np.float32))
-
-        def build(label: tuple[int | None, ...], parts: list[tuple[Tree, ...]]) -> tuple[Tree, ...]:
-            chain, symbol, place = label
-            children = sum(parts, ()) if place is None else (words[place],)
-            for own in [symbol] if chain is None else reversed(grammar.chains[chain]):
-                children = (Tree(grammar.labels[own], children),) if own and grammar.labels[own] else children
-            return children  # type: ignore[return-value]
-
-        for cost, (tree,) in Forest(chart.edges, build).derivations((0, len(words), ROOT, True)):
-            if tree not in seen:
-                seen.add(tree)
-                yield -cost, tree
+        """The different trees of a grammar, best first, from the score of each word with each of the tagger's tags."""
+        for grammar in self.grammars:
+            trees = derive(grammar, words, lexical[:, [self._tags[label] for label in grammar.tags]])
+            if first := next(trees, None):
+                return chain([first], trees)
+        return iter([])
 
     def _scores(self, found: list[tuple[float, Tree]], tags: list[str], lexical: Array) -> Array:
-        (totals, trees), numbers = (
-            zip(*found, strict=True),
-            {tag: number for number, tag in enumerate(self.tagger.tags)},
-        )
+        totals, trees = zip(*found, strict=True)
         steps = self.levels.steps(trees, trees[0].words, tags)
         is_shift = steps[:, -1] == SHIFT
         owners, syntactic = (np.cumsum(is_shift) - is_shift) // len(tags), self.levels.score(steps, SYNTACTIC)
-        own = lexical[range(len(tags)), [[numbers[tag] for _, tag in tagged(tree)] for tree in trees]].sum(axis=1)
+        own = lexical[range(len(tags)), [[self._tags[tag] for _, tag in tagged(tree)] for tree in trees]].sum(axis=1)
         sums = (
             np.bincount(owners, each) for each in (syntactic * ~is_shift, syntactic, self.levels.score(steps, SEMANTIC))
         )
         return np.column_stack([own, totals - own, *sums])
 
     @cached_property
-    def _tags(self) -> list[int]:
-        return [self.tagger.tags.index(label) for label in self.grammar.labels[1:][: self.grammar.likings.shape[1]]]
-
-    @cached_property
-    def _words(self) -> dict[str, int]:
-        return {word: number for number, word in enumerate(self.grammar.words)}
-
-    @cached_property
-    def _likings(self) -> Array:
-        """With a last row for all other words."""
-        return np.pad(self.grammar.likings, ((0, 1), (0, 0)))
-
-    @cached_property
-    def _usual_root(self) -> str:
-        unary, costs = self.grammar.rules.unary, self.grammar.rules.unary_costs
-        return self.grammar.labels[int(unary[np.where(unary[:, 0] == ROOT, costs, np.inf).argmin(), 1])]
+    def _tags(self) -> dict[str, int]:
+        return {tag: number for number, tag in enumerate(self.tagger.tags)}
 
     def save(self, path: str | PathLike[str]) -> None:
-        grammar, levels = self.grammar, self.levels
-        lists = [grammar.labels, grammar.chains, grammar.words, levels.heads, levels.names, self.weights]
-        arrays = {"lists": np.frombuffer(json.dumps(lists).encode(), np.uint8), "classes": levels.classes}
-        arrays |= {"likings": grammar.likings, **grammar.rules._asdict(), **tries_to_arrays(levels.tables)}
-        arrays |= arrayfile.under("tagger", self.tagger.arrays())
-        arrayfile.write(Path(path), FORMAT, {name: array.ravel() for name, array in arrays.items()})
+        levels = self.levels
+        lists = json.dumps([len(self.grammars), levels.heads, levels.names, self.weights])
+        arrays = {"lists": np.frombuffer(lists.encode(), np.uint8), "classes": levels.classes}
+        arrays |= tries_to_arrays(levels.tables) | arrayfile.under("tagger", self.tagger.arrays())
+        for number, grammar in enumerate(self.grammars):
+            arrays |= arrayfile.under(str(number), grammar.arrays())
+        arrayfile.write(Path(path), FORMAT, arrays)
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
         arrays = arrayfile.read(Path(path), FORMAT).arrays
-        labels, chains, words, heads, names, weights = json.loads(arrays["lists"].tobytes())
-        rules = Rules._make(arrays[name].copy() for name in Rules._fields)
-        rules = rules._replace(binary=rules.binary.reshape(-1, 3), unary=rules.unary.reshape(-1, 2))
-        grammar = Grammar(labels, rules, chains, words, arrays["likings"].reshape(len(words), -1))
+        size, heads, names, weights = json.loads(arrays["lists"].tobytes())
+        grammars = [Grammar.of(arrayfile.within(str(number), arrays)) for number in range(size)]
         levels = Levels(heads, names, arrays["classes"], tries_of(arrays))
-        return cls(Tagger.of(arrayfile.within("tagger", arrays)), grammar, levels, Scores(*weights))
+        return cls(Tagger.of(arrayfile.within("tagger", arrays)), grammars, levels, Scores(*weights))

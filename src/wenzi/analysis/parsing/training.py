@@ -8,7 +8,7 @@ import numpy as np
 
 from wenzi.analysis import tagging
 from wenzi.analysis.clustering.classes import classify
-from wenzi.analysis.parsing.grammar import Grammar
+from wenzi.analysis.parsing.counting import count_grammar
 from wenzi.analysis.parsing.heads import Heads, learn_heads
 from wenzi.analysis.parsing.levels import SEMANTIC, SYNTACTIC, Levels, category, step_of
 from wenzi.analysis.parsing.parser import RIVALS, Parser, Scores
@@ -48,7 +48,8 @@ def train(trees: Sequence[Tree], plain: bool = False) -> Parser:
 
 def _counted(trees: Sequence[Tree], plain: bool) -> Parser:
     sentences, heads = list(map(tagged, trees)), learn_heads(trees)
-    return Parser(tagging.train(sentences), Grammar.of(trees, None if plain else heads), _levels(trees, heads), _USUAL)
+    grammars = [count_grammar(trees, each) for each in [heads, None][plain:]]
+    return Parser(tagging.train(sentences), grammars, _levels(trees, heads), _USUAL)
 
 
 def _levels(trees: Sequence[Tree], heads: Heads) -> Levels:

@@ -1,89 +1,90 @@
 """From what was heard to the arcs of the search: silences are passed over, and unlikely paths are dropped."""
 
-import heapq
 import math
-import re
-from collections import defaultdict
-from collections.abc import Mapping
-from functools import lru_cache
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from operator import itemgetter
+from typing import Any
 
 import numpy as np
 
-from wenzi.channels.pinyin.keys import read_keys
-from wenzi.channels.pinyin.layouts import Layout
 from wenzi.channels.speech.heard import Heard
-from wenzi.channels.typing.links import JOINER, TONE
+from wenzi.channels.speech.syllables import Syllable, Syllables
 from wenzi.compiled import Array
 from wenzi.errors import WenziError
 from wenzi.lexicon.match import ARC, MOST_REGRET
 from wenzi.text.clauses import BREAK
 
-_SILENCE = re.compile(r"(?i)|sil|sp|spn|pau|[<\[!#(].*|\W+|_").fullmatch
-_FANOUT = 40  # arcs from one node, at most
-_END = -1  # in place of a node
-Syllable = tuple[int, int]  # a sound, and its tone or 0
+_BEAM = 8.0  # no path is kept that costs so much more than the best
+_FANOUT, _ALIKE = 60, 4  # arcs from one node, at most, and those of them with one syllable
+_END = math.inf  # in place of a node
+_Ways = dict[tuple[float, Syllable], float]  # the cost of each next syllable, with the node after it
 
 
 class SpeechChannel:
     def __init__(self, sounds: Mapping[str, int]) -> None:
-        self._layout, self._closing = Layout("pinyin"), (sounds[BREAK], 0)
-        self._sounds = {
-            spelling: sounds[name] for name in filter(str.isalpha, sounds) for spelling in self._layout.spellings(name)
-        }
-        self.syllable = lru_cache(4096)(self._syllable)
+        self._syllables, self._closing = Syllables(sounds), (sounds[BREAK], 0)
 
-    def _syllable(self, label: str) -> Syllable | None:
-        """Its tone may be a digit or a mark."""
-        keys = read_keys(label.lower().replace("u:", "v"), self._layout, self._sounds)
-        sound = self._sounds.get(keys.symbols.rstrip(JOINER))
-        return None if sound is None else (sound, max(trait & TONE for trait in keys.traits))
+    def arcs(self, heard: Heard, weight: float, bonus: float = 0.0) -> tuple[Array, float]:
+        """A path costs `weight` times minus its log10 score, less `bonus` for each syllable.
 
-    def arcs(self, heard: Heard, weight: float) -> Array:
-        """An arc's cost is `weight` times the log10 likelihood by which it falls short of the best."""
-        onward, future = self._without_silences(heard, weight / math.log(10))
-        past, positions, rows = {0: 0.0}, dict[int, int](), []
+        That of the best is given apart, and the arcs hold only how much more another costs.
+        """
+        onward, future = self._without_silences(heard, weight / math.log(10), bonus)
+        past, positions, rows = {0.0: 0.0}, dict[float, int](), []
         for node in sorted(onward):
             if node in past:
                 positions[node] = len(positions)
                 for (end, syllable), cost in onward[node].items():
-                    if past[node] + cost + future[end] < future[0] + MOST_REGRET:
+                    if past[node] + cost + future[end] < future[0] + _BEAM:
                         past[end] = min(past.get(end, math.inf), past[node] + cost)
                         rows.append((node, end, syllable, cost))
-        positions[_END] = len(positions)
-        arcs = [
-            (
-                *(positions[start], positions[end], positions[end] * (end != _END), *syllable, True),
-                *(
-                    cost + future[end] - future[start],
-                    0,
-                    past[start] + cost - past[end],
-                    past[end] + future[end] - future[0],
-                ),
+        positions[_END], arcs, scale = len(positions), [], MOST_REGRET / _BEAM
+        for start, end, syllable, cost in rows:
+            places = positions[start], positions[end], positions[end] * (end != _END)
+            detour, slack = past[start] + cost - past[end], past[end] + future[end] - future[0]
+            arcs.append(
+                (*places, *syllable, True, cost + future[end] - future[start], 0, scale * detour, scale * slack)
             )
-            for start, end, syllable, cost in rows
-        ]
-        return np.array(sorted(arcs, key=itemgetter(1)), ARC)
+        return np.array(sorted(arcs, key=itemgetter(1)), ARC), future[0]
 
     def _without_silences(
-        self, heard: Heard, scale: float
-    ) -> tuple[Mapping[int, dict[tuple[int, Syllable], float]], dict[int, float]]:
-        """For each node, the cost of the likelier next syllables with the nodes after them, and of the best ending."""
+        self, heard: Heard, scale: float, bonus: float
+    ) -> tuple[dict[float, _Ways], dict[float, float]]:
+        """For each node, its likelier ways on, and the cost of the best path to the end."""
         last, leaving = max(end for _, end, _, _ in heard.links), defaultdict(list)
-        for link in heard.links:
-            leaving[link[0]].append(link)
-        onward, future, unknown = {last: {(_END, self._closing): 0.0}}, {last: 0.0, _END: 0.0}, ""
-        for node in reversed(leaving):
-            ways: dict[tuple[int, Syllable], float] = {}
-            for _, end, label, score in leaving[node]:
-                syllable = self.syllable(label)
-                if syllable is None and not _SILENCE(label):
-                    unknown = label
-                elif end in onward:
-                    for way, cost in {(end, syllable): 0.0}.items() if syllable else onward[end].items():
-                        ways[way] = min(ways.get(way, math.inf), cost - scale * score)
-            if best := heapq.nsmallest(_FANOUT, [(cost + future[way[0]], way) for way, cost in ways.items()]):
-                onward[node], future[node] = {way: ways[way] for _, way in best}, best[0][0]
+        for start, *link in self._links(heard):
+            leaving[start].append(link)
+        onward: dict[float, _Ways] = {last: {(_END, self._closing): 0.0}}
+        future = {last: 0.0, _END: 0.0}
+        for node in sorted(leaving, reverse=True):
+            ways: _Ways = {}
+            for end, syllable, score in leaving[node]:
+                for way, cost in _ways_by(end, syllable, onward.get(end, {}), bonus):
+                    ways[way] = min(ways.get(way, math.inf), cost - scale * score)
+            best, alike = sorted((cost + future[way[0]], way) for way, cost in ways.items()), Counter[Syllable]()
+            for total, way in best:
+                alike[way[1]] += 1
+                if alike[way[1]] <= _ALIKE and len(onward.setdefault(node, {})) < _FANOUT:
+                    onward[node][way], future[node] = ways[way], min(future.get(node, math.inf), total)
         if 0 not in onward:
+            unknown = next(label for _, _, label, _ in heard.links if self._syllables.read(label) is None)
             raise WenziError(f"every path holds what is no Mandarin syllable, such as {unknown[:20]!r}; give pinyin")
         return onward, future
+
+    def _links(self, heard: Heard) -> Iterator[tuple[Any, ...]]:
+        """With a syllable or None for silence. The suffix r comes from a node of its own, just before the end."""
+        for start, end, label, score in heard.links:
+            if (syllables := self._syllables.read(label)) is not None:
+                yield start, end - 0.5 * (len(syllables) > 1), syllables[0] if syllables else None, score
+                yield from ((end - 0.5, end, suffix, 0.0) for suffix in syllables[1:])
+
+
+def _ways_by(
+    end: float, syllable: Syllable | None, after: _Ways, bonus: float
+) -> Iterable[tuple[tuple[float, Syllable], float]]:
+    """Before a third tone, a third is said as a second."""
+    if not (syllable and after):
+        return after.items()
+    may_be_third = syllable[1] == 2 and any(tone == 3 for _, (_, tone) in after)
+    return [((end, each), -bonus) for each in [syllable, (syllable[0], 3)][: 1 + may_be_third]]

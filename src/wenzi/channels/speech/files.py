@@ -1,5 +1,6 @@
 """Files of utterances: JSON, a line of it for each; an HTK lattice; or a matrix of posteriors."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -37,13 +38,17 @@ def read_utterances(path: Path, labels: Sequence[str] = ()) -> Iterator[tuple[st
 
 
 def read_labels(path: Path) -> list[str]:
-    """One a line, in the order of the matrix's columns, or each with the number of its column."""
-    rows = [line.split() for line in read_lines(path, ["gb18030"]) if line.strip()]
+    """One a line in the order of the matrix's columns, or each with the number of its column, perhaps in JSON."""
+    if path.suffix.lower() == ".json":
+        rows = [[label, str(number)] for _, record in read_records(path) for label, number in record.items()]
+    else:
+        rows = [line.split() or [" "] for line in read_lines(path, ["gb18030"]) if line]
+    rows = [row for row in rows if not re.fullmatch(r"#\d+", row[0])]  # k2's own symbols have no column
     if all(len(row) == 1 for row in rows):
         return [label for [label] in rows]
-    numbered = {row[-1]: " ".join(row[:-1]) for row in rows}
+    numbered = {row[-1]: " ".join(row[:-1]) or " " for row in rows}
     if numbered.keys() != set(map(str, range(len(rows)))):
-        raise WenziError(f"{path}: expected a label on each line, alone or before its number from 0; fix the file")
+        raise WenziError(f"{path}: its numbers are not those of columns, from 0; list the labels alone, in order")
     return [numbered[str(number)] for number in range(len(rows))]
 
 
@@ -66,7 +71,7 @@ def _utterance(place: str, record: dict[str, Any], labels: Sequence[str]) -> Utt
             elif "nbest" in record:
                 heard = Heard.of_list([(each["syllables"], each["score"]) for each in record["nbest"]])
             elif "posteriors" in record:
-                heard = Heard.of_posteriors(record["posteriors"], list(map(str, record.get("labels", labels))))
+                heard = Heard.of_posteriors(record["posteriors"], record.get("labels", labels))
             else:
                 raise WenziError(f"holds no utterance; {_FORMS}")
         except KeyError as error:

@@ -27,6 +27,7 @@ class Heard(NamedTuple):
     """Nodes are numbered from 0 at the start, so that each link leads to a higher one. The last is the end."""
 
     links: list[tuple[int, int, str, float]]  # sorted
+    best: float  # the score of the best path
 
     @classmethod
     def of_lattice(cls, links: Iterable[Sequence[Any]], ends: tuple[Hashable, Hashable] = (None, None)) -> "Heard":
@@ -43,29 +44,37 @@ class Heard(NamedTuple):
         starts, stops = {link.start for link in checked}, {link.end for link in checked}
         first, last = numbers[_only("start", ends[0], starts, stops)], numbers[_only("end", ends[1], stops, starts)]
         rows = ((numbers[start] - first, numbers[end] - first, heard, score) for start, end, heard, score in checked)
-        kept, reached = sorted(row for row in rows if row[0] >= 0 and row[1] <= last - first), {0}
-        for start, end, *_ in kept:
-            reached.add(end if start in reached else 0)
-        if last == first or last - first not in reached:
+        kept, best = sorted(row for row in rows if row[0] >= 0 and row[1] <= last - first), {0: 0.0}
+        for start, end, _, score in kept:
+            best[end] = max(best.get(end, -math.inf), best.get(start, -math.inf) + score)
+        if last == first or best.get(last - first, -math.inf) == -math.inf:
             raise WenziError("no path leads from the lattice's start to its end; check its arcs")
-        return cls(kept)
+        return cls(kept, best[last - first])
 
     @classmethod
     def of_list(cls, hypotheses: Iterable[tuple[str | Sequence[str], float]]) -> "Heard":
         """The syllables of each of the N best, spaced or in a list, with its score."""
-        links: list[Link] = []
-        for number, (heard, score) in enumerate(hypotheses):
-            syllables = [*(heard.split() if isinstance(heard, str) else heard), ""]
-            nodes = ["start", *((number, place) for place in range(len(syllables) - 1)), "end"]
-            links += map(Link, nodes, nodes[1:], syllables, [score, *[0.0] * len(syllables)])
-        return cls.of_lattice(links)
+        links, nodes = list[Link](), dict[tuple[int, str], int]()  # hypotheses that begin alike share their nodes
+        for number, (heard, score) in enumerate(hypotheses, 1):
+            node = 0
+            if not isinstance(score, Real) or not score < math.inf:
+                raise WenziError(f"hypothesis {number} has a score that is no number; give a log probability")
+            for syllable in heard.split() if isinstance(heard, str) else heard:
+                if (node, syllable) not in nodes:
+                    links.append(Link(node, nodes.setdefault((node, syllable), len(nodes) + 1), syllable))
+                node = nodes[node, syllable]
+            links += [Link(node, "end", "", float(score))] * (float(score) > -math.inf)
+        if not any(link.end == "end" for link in links):
+            raise WenziError("the list holds no hypothesis; give one")
+        return cls.of_lattice(links, (0, "end"))
 
     @classmethod
-    def of_posteriors(cls, matrix: ArrayLike, labels: Sequence[str]) -> "Heard":
+    def of_posteriors(cls, matrix: ArrayLike, labels: Iterable[str]) -> "Heard":
         """From a network trained by CTC: a row for each frame, of probabilities, their logs, or logits.
 
         The blank is the label that is named so. A run of one label is one syllable.
         """
+        labels = list(map(str, labels))
         logs = _log_posteriors(matrix, len(labels))
         blank = next((labels.index(each) for name in _BLANKS for each in labels if each.lower() == name), None)
         if blank is None:

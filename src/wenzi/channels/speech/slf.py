@@ -26,19 +26,24 @@ def read_slf(lines: Iterable[str]) -> Heard:
             words[fields["I"]] = fields.get("W", "")
         else:
             header |= fields
+    if not links:
+        raise WenziError("holds no link, such as J=0 S=0 E=1; give an HTK lattice")
     if header.get("L", "none") != str(len(links)):
         raise WenziError(f"its header counts {header.get('L', 'no')} links, and it has {len(links)}; copy it again")
-    arcs = [_link(number, fields, words, header.get("base")) for number, fields in links]
+    arcs = [_link(number, fields, words, header) for number, fields in links]
     ends = header.get("start"), header.get("end")
     Heard.of_lattice(arcs, ends)  # says what is wrong in the file's own terms
     first = ends[0] or ({arc.start for arc in arcs} - {arc.end for arc in arcs}).pop()
     return Heard.of_lattice([Link("", first, words.get(str(first), "")), *arcs], ("", ends[1]))
 
 
-def _link(number: int, fields: dict[str, str], words: dict[str, str], base: str | None) -> Link:
+def _link(number: int, fields: dict[str, str], words: dict[str, str], header: dict[str, str]) -> Link:
+    """Its score is scaled to stand beside a language model's, as the header says."""
+    base = header.get("base")
     try:
         start, end, score = fields["S"], fields["E"], float(fields.get("a", 1 if base and not float(base) else 0))
         score = score if base is None else score * math.log(float(base)) if float(base) else math.log(score)
+        score *= float(header.get("acscale", 1)) / (float(header.get("lmscale", 1)) or 1)
     except (KeyError, ValueError):
         raise WenziError(f"line {number} is no link; give S=, E= and, in the header's base, a=") from None
     if words and not (start in words and end in words):

@@ -18,7 +18,12 @@ from wenzi.frontends.cli.serve import serve
 from wenzi.frontends.cli.strokes import strokes
 from wenzi.frontends.cli.typing import fit, type_here
 
-app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"max_content_width": 120},
+)
 app.command()(convert)
 app.command("type")(type_here)
 app.command()(strokes)
@@ -54,7 +59,7 @@ def _print_version(asked: bool) -> None:
 def _options(
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
 ) -> None:
-    """Turn pinyin into Chinese and kana into Japanese, and train the models that do it."""
+    """Turn keys, strokes and syllables into Chinese and Japanese, and train the models that do it."""
 
 
 def main() -> None:

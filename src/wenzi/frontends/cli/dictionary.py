@@ -47,7 +47,9 @@ def import_words(
 @app.command("export")
 def export_words(
     file: Annotated[Path | None, typer.Argument(help="Where to write them. Else standard output.")] = None,
-    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="The same as FILE.")] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Another way to name the file.")
+    ] = None,
     form: Annotated[str, typer.Option("--format", help=f"{', '.join(WORD_LISTS)}. Else by the file's name.")] = "",
 ) -> None:
     """Write all your words, in a form that `import` reads."""

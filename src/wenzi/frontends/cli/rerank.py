@@ -33,23 +33,25 @@ def train(
     lang: Lang = "zh",
     models: Models = "combined,c-phtm,characters,cache",
     trainer: Annotated[str, typer.Option(help=f"One of: {', '.join(TRAINERS)}.")] = TRAINERS[0],
-    adapt: Annotated[bool, typer.Option("--adapt", help="Keep the n-grams of the bundled model, or --model.")] = False,
+    alone: Annotated[bool, typer.Option("--alone", help="Keep only the words of that model, not its n-grams.")] = False,
     model: ModelFolder = None,
-    folds: Annotated[int, typer.Option(min=2, max=20, help="Each is converted by models of the others.")] = 4,
+    folds: Annotated[int, typer.Option(min=2, max=20, help="Parts of the text. Each is held out in turn.")] = 4,
     lists: Lists = 20_000,
     n: Depth = 30,
     analyses: Analyses = 1,
     classes: Classes = 256,
     heads: Heads = None,
 ) -> None:
-    """Make a conversion model with a reranker, from raw text. Its words are those of the bundled model, or --model."""
+    """Adapt the bundled model, or --model, to raw text, and give it a reranker."""
     from wenzi import bundle
 
+    if output.is_file() or output.resolve() == (model or bundle.BUNDLED / lang).resolve():
+        raise WenziError(f"{output}: is a file, or the model that this starts from; name another folder")
     with needing("analysis"):
         from wenzi.rescore.structured.reranker import FIXED
         from wenzi.rescore.training import rotation
 
-        plan = rotation.Plan(_named(models), trainer, adapt, folds, lists, n, analyses, classes, _read_heads(heads))
+        plan = rotation.Plan(_named(models), trainer, not alone, folds, lists, n, analyses, classes, _read_heads(heads))
         corpus = _read(text, lang, model)
         output.mkdir(parents=True, exist_ok=True)
         made, reranker = rotation.train(corpus, plan, _tell)

@@ -53,7 +53,7 @@ def run(
 
 @app.command()
 def train(
-    files: Files,
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="JSON utterances, each with its text.")],
     output: Output,
     labels: Labels = None,
     script: Script = None,

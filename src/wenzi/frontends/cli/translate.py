@@ -20,7 +20,9 @@ app = group("Translate English into Chinese.", first_is_default=True)
 
 @app.command()
 def run(
-    text: Annotated[list[str] | None, typer.Argument(help="Each argument gives one line. Else standard input.")] = None,
+    text: Annotated[
+        list[str] | None, typer.Argument(metavar="[SENTENCE]...", help="Each gives a line. Else standard input.")
+    ] = None,
     n: Count = 1,
     script: Script = None,
     model: Annotated[Path | None, typer.Option(metavar="DIR", help="A folder from `wenzi translate train`.")] = None,
@@ -43,11 +45,10 @@ def train(
 ) -> None:
     """Align the words, learn the rules and tune their weights."""
     with needing("build,analysis"):
-        from wenzi.translate.training.pipeline import read_pairs, train_model
+        from wenzi.translate.training.pairs import read_pairs
+        from wenzi.translate.training.pipeline import train_model
 
-    pairs = read_pairs(files)
-    output.mkdir(parents=True, exist_ok=True)
-    train_model(pairs, output, lambda step: print(f"wenzi: {step}", file=sys.stderr))
+    train_model(read_pairs(files), output, lambda step: print(f"wenzi: {step}", file=sys.stderr))
 
 
 def _json(found: "list[Translation]") -> str:

@@ -1,5 +1,6 @@
 """Raw text in the words of a conversion model, and lines to convert that are made from it."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -19,7 +20,7 @@ from wenzi.limits import ENCODINGS
 from wenzi.lm.vocabulary import EOS, UNK
 from wenzi.ranking import Line
 from wenzi.rescore.structured.hypotheses import CONTEXT
-from wenzi.text.clauses import STAND_INS, cut_clauses
+from wenzi.text.clauses import HAN, STAND_INS, cut_clauses
 from wenzi.text.files import read_lines
 
 MAX_CHARACTERS = 100_000_000
@@ -52,7 +53,11 @@ class Corpus:
     def read(cls, files: Iterable[Path], lang: str, folder: Path | None) -> "Corpus":
         base, parts = bundle.load(folder or bundle.BUNDLED / lang, lang), list[str]()
         for path in files:
-            parts.append(cut_clauses("\n".join([*read_lines(path, ENCODINGS[lang]), ""]), lang).lstrip("\n"))
+            raw = "\n".join([*read_lines(path, ENCODINGS[lang]), ""])
+            kana, han = (len(re.findall(f"[{letters}]", raw[:100_000])) for letters in ("ぁ-ゖ", HAN))
+            if han + kana and (kana > han / 10) != (lang == "ja"):
+                raise WenziError(f"{path}: is not in {lang}; leave it out, or name its language with --lang")
+            parts.append(cut_clauses(raw, lang).lstrip("\n"))
             if sum(map(len, parts)) > MAX_CHARACTERS:
                 raise WenziError(f"{path}: takes the text past the limit of {MAX_CHARACTERS:,} characters; use less")
         dictionary, text = Dictionary(Lexicon.of(base.table), base.language_model), "".join(parts)

@@ -18,7 +18,7 @@ from wenzi.lm.vocabulary import mark_sentences
 from wenzi.rescore.structured.reranker import Reranker
 from wenzi.rescore.training.corpus import Corpus, Question
 from wenzi.rescore.training.estimation import BITS, Estimator
-from wenzi.rescore.training.samples import Sample, fit, sample_of, select_models
+from wenzi.rescore.training.samples import Sample, errors_held_out, fit, sample_of, select_models
 from wenzi.settings import Settings
 
 LEAST_CLAUSES = 200
@@ -82,6 +82,11 @@ def train(corpus: Corpus, plan: Plan, tell: Tell) -> tuple[bundle.Bundle, Rerank
     tell("learning the weights")
     chosen = select_models(sample)
     weights, _ = fit(sample.only(chosen), plan.trainer)
+    tell(
+        "errors on the lists that were held out: {:,} by the first pass, and {:,} reranked".format(
+            *errors_held_out(sample.only(chosen), weights)
+        )
+    )
     tell("training on all the text")
     system = System(corpus, plan)
     reranker = Reranker([plan.models[each] for each in chosen], plan.n, plan.analyses, weights, system.statistics)

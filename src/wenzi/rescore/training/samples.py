@@ -80,7 +80,7 @@ def fit(sample: Sample, trainer: str) -> tuple[Weights, int]:
     ngrams, sparse = _contested(sample)
     scale = 0 if trainer in ("boosting", "blasso") else _DENSE_SCALE  # these heed only whether a feature is there
     matrix, bases = hstack([csr_array(scale * dense), sparse], "csr"), dense @ start
-    is_held = np.arange(len(sample.sizes)) * 4 * _HELD_OUT // len(sample.sizes) % _HELD_OUT == 0
+    is_held = _held_out(sample)
 
     def lists(chosen: Array) -> Lists:
         rows = np.repeat(chosen, sample.sizes)
@@ -90,6 +90,17 @@ def fit(sample: Sample, trainer: str) -> tuple[Weights, int]:
     weights, learned = start + scale * found[: len(start)], found[len(start) :]
     weights[0] = unit = max(weights[0], _LEAST_SHARE)
     return Weights(weights / unit, ngrams[learned != 0], (learned[learned != 0] / unit).astype("f4")), iterations
+
+
+def errors_held_out(sample: Sample, weights: Weights) -> list[int]:
+    """Of the first pass and with the weights, on the lists that no trainer learns from."""
+    lists = Lists.of_dense(sample.sizes, sample.errors, sample.errors, np.empty((len(sample.errors), 0)))
+    bests = map(lists.best, (sample.features.dense[:, 0], weights.scores(sample.features)))
+    return [int(sample.errors[best][_held_out(sample)].sum()) for best in bests]
+
+
+def _held_out(sample: Sample) -> Array:
+    return np.asarray(np.arange(len(sample.sizes)) * 4 * _HELD_OUT // len(sample.sizes) % _HELD_OUT == 0)
 
 
 def _contested(sample: Sample) -> tuple[Array, csr_array]:

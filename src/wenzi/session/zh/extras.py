@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 from functools import cache
 from pathlib import Path
 
-_DIGITS = "零一二三四五六七八九"
-_UNITS = (("亿", 10**8), ("万", 10**4), ("千", 1000), ("百", 100), ("十", 10))
+from wenzi.text.numerals import in_full, in_words, value_of
+
 _FINANCIAL = str.maketrans("一二三四五六七八九十百千", "壹贰叁肆伍陆柒捌玖拾佰仟")
 _ONE_BY_ONE = str.maketrans("0123456789.", "〇一二三四五六七八九点")
 _AS_DIGITS = str.maketrans("〇零一二三四五六七八九", "00123456789")
@@ -32,8 +32,8 @@ def figures_for(word: str) -> list[str]:
         return []
     if (digits := word.translate(_AS_DIGITS)).isascii():
         return [digits] if len(word) > 2 else []
-    value = _value(word.replace("两", "二"))
-    return [str(value)] if value < 10**_MOST_DIGITS and _plain(value) == word.replace("两", "二") else []
+    value = value_of(word.replace("两", "二"))
+    return [str(value)] if value < 10**_MOST_DIGITS and in_words(value) == word.replace("两", "二") else []
 
 
 def numerals_for(digits: str) -> list[str]:
@@ -42,30 +42,8 @@ def numerals_for(digits: str) -> list[str]:
     if len(whole) > _MOST_DIGITS:
         return [digits.translate(_ONE_BY_ONE)]
     tail = f".{fraction}".translate(_ONE_BY_ONE).replace("〇", "零") if fraction else ""
-    cheque = ((_spelled(int(whole)) or "零") + tail).translate(_FINANCIAL)
-    return [_plain(int(whole)) + tail, cheque, digits.rstrip(".").translate(_ONE_BY_ONE)]
-
-
-def _plain(value: int) -> str:
-    spelled = _spelled(value) or "零"
-    return spelled[1:] if spelled.startswith("一十") else spelled
-
-
-def _spelled(value: int) -> str:
-    for name, unit in _UNITS:
-        if value >= unit:
-            high, low = divmod(value, unit)
-            return _spelled(high) + name + "零" * (0 < low < unit // 10) + _spelled(low)
-    return _DIGITS[value] if value else ""
-
-
-def _value(numeral: str) -> int:
-    """Of a well-formed numeral. Any other gives some number that is spelled otherwise."""
-    for name, unit in _UNITS:
-        high, found, low = numeral.rpartition(name)
-        if found:
-            return (_value(high) or 1) * unit + _value(low)
-    return max(_DIGITS.find(numeral[-1:]), 0)
+    cheque = ((in_full(int(whole)) or "零") + tail).translate(_FINANCIAL)
+    return [in_words(int(whole)) + tail, cheque, digits.rstrip(".").translate(_ONE_BY_ONE)]
 
 
 @cache

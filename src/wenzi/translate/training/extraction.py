@@ -12,12 +12,13 @@ import numpy as np
 from wenzi.compiled import Array, Record, inline, kernel, routine
 from wenzi.translate.model import FIRST_GAP
 from wenzi.translate.patterns import shapes_for
+from wenzi.translate.training.faults import english_traits, is_faulty
 
 WIDTH = 8  # Chinese words and gaps of a rule, at most
 _WIDEST = 14  # English words of a phrase
 _MULTIPLIER = 0x2545F4914F6CDD1D
 # `lexical` is the log10 probability of each side's words, given those that they are linked to.
-RULE = np.dtype([("key", "i8"), ("code", "i8"), ("side", "u2", WIDTH), ("lexical", "f4", 2)])
+RULE = np.dtype([("key", "i8"), ("code", "i8"), ("side", "u2", WIDTH), ("lexical", "f4", 2), ("shape", "i4")])
 
 
 class Aligned(NamedTuple):
@@ -52,10 +53,12 @@ def _lexical_scores(
     return [np.append(0, np.cumsum(own)) for own in np.split(scores, np.cumsum(list(map(len, ours)))[:-1])]
 
 
-def extract(pair: Aligned) -> Array:
-    """Each different rule of a pair of sentences."""
+def extract(pair: Aligned, traits: Array) -> Array:
+    """Each different rule of a pair of sentences that is not faulty. `traits` are those of the Chinese words."""
     shapes = shapes_for(len(pair.english))
     rules = _extract(shapes.spans, shapes.codes(pair.english), pair.chinese, pair.links, pair.lexical)
+    sides = english_traits(pair.english)[shapes.slots[rules["shape"]]], traits[rules["side"]]
+    rules = rules[~is_faulty(*(np.bitwise_or.reduce(side, axis=1) for side in sides))]
     return np.asarray(rules[np.unique(rules["key"], return_index=True)[1]])
 
 
@@ -64,33 +67,18 @@ def _extract(spans: Array, codes: Array, chinese: Array, links: Array, lexical: 
     """A phrase with no gap may also take in a Chinese word beside it that has no link."""
     phrases, is_linked = _phrases(links)
     rules, size = np.zeros(len(spans) + 2 * len(links) * _WIDEST, RULE), 0
-    for span, code in zip(spans, codes):  # noqa: B905
+    for shape, span in enumerate(spans):
         (low, high), gaps = phrases[span[0], span[1]], (phrases[span[2], span[3]], phrases[span[4], span[5]])
-        if (
-            low == high
-            or (span[3] and gaps[0][0] == gaps[0][1])
-            or (span[5] and gaps[1][0] == gaps[1][1])
-            or (span[5] and span[3] == span[4])
-        ):
+        are_phrases = low < high and (gaps[0][1] or not span[3]) and (gaps[1][1] or not span[5])
+        if not are_phrases or (span[5] and span[3] == span[4]):
             continue
-        for start, stop in ((low, high), (low - 1, high), (low, high + 1)):
-            extra = start if start < low else stop - 1
-            is_loose = (start, stop) != (low, high)
-            if is_loose and (span[3] or not 0 <= extra < len(chinese) or is_linked[extra]):
-                continue
-            rule = rules[size]
-            rule.code, rule.lexical[0] = (
-                code,
-                _sum(lexical[0], span[0], span[1])
-                - _sum(lexical[0], span[2], span[3])
-                - _sum(lexical[0], span[4], span[5]),
-            )
-            rule.lexical[1] = (
-                _sum(lexical[1], start, stop)
-                - _sum(lexical[1], gaps[0][0], gaps[0][1])
-                - _sum(lexical[1], gaps[1][0], gaps[1][1])
-            )
-            size += _write(rule, chinese, start, stop, gaps)
+        for start, stop, extra in ((low, high, -1), (low - 1, high, low - 1), (low, high + 1, high)):
+            if (start, stop) == (low, high) or (not span[3] and 0 <= extra < len(chinese) and not is_linked[extra]):
+                rule = rules[size]
+                rule.shape, rule.code = shape, codes[shape]
+                rule.lexical[0] = _outside_gaps(lexical[0], span[0], span[1], (span[2:4], span[4:]))
+                rule.lexical[1] = _outside_gaps(lexical[1], start, stop, gaps)
+                size += _write(rule, chinese, start, stop, gaps)
     return rules[:size]
 
 
@@ -112,8 +100,8 @@ def _phrases(links: Array) -> tuple[Array, Array]:
 
 
 @inline
-def _sum(sums: Array, start: int, stop: int) -> float:
-    return float(sums[stop] - sums[start])
+def _outside_gaps(sums: Array, start: int, stop: int, gaps: tuple[Array, Array]) -> float:
+    return float(sums[stop] - sums[start] - sums[gaps[0][1]] + sums[gaps[0][0]] - sums[gaps[1][1]] + sums[gaps[1][0]])
 
 
 @inline

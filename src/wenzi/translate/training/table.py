@@ -1,6 +1,7 @@
 """The rules that are kept, with the features that score them."""
 
 from collections.abc import Sequence
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,8 @@ from wenzi.translate.model import COPIED, FIRST_GAP, NUMERAL, SECOND_GAP, Model,
 from wenzi.translate.patterns import COPY, GLUE, code_of, look_up, shapes_for
 from wenzi.translate.training.dictionary import Glosses
 from wenzi.translate.training.extraction import RULE, WIDTH, Aligned, extract
+from wenzi.translate.training.faults import chinese_traits
+from wenzi.translate.translator import RARE, general_model, general_numbers
 
 # Each with the weight from which tuning starts. The first three are a pattern's, and the last two a sentence's.
 FEATURES = {
@@ -45,7 +48,7 @@ class Table(NamedTuple):
     sides: Array
     transfer: Array  # its features
 
-    def model(self, weights: Array, vocabulary: Vocabulary, trie: Trie) -> tuple[Model, Array]:
+    def model(self, weights: Array, vocabulary: Vocabulary, trie: Trie, names: set[str]) -> tuple[Model, Array]:
         """With the row of each of its rules."""
         first, second, third = np.split(weights, [self.analysis.shape[1], -2])
         costs = -self.transfer @ second
@@ -54,21 +57,19 @@ class Table(NamedTuple):
         used[self.codes[self.patterns[rows]] == code_of(COPY), 0] = True
         bounds = np.searchsorted(self.patterns[rows], range(len(self.codes) + 1))
         rules = Rules(bounds, costs[rows], np.append(0, np.cumsum(used.sum(axis=1))), sides[used])
-        return Model(self.codes, -self.analysis @ first, rules, vocabulary, trie, third.copy()), rows
+        return Model(self.codes, -self.analysis @ first, rules, vocabulary, trie, third.copy(), names), rows
 
 
-def table_of_rules(pairs: Sequence[Aligned], dictionary: Glosses, vocabulary: Vocabulary, is_rare: Array) -> Table:
-    """`is_rare` says which Chinese words the general model lacks."""
-    words, numbers = vocabulary.words, vocabulary.numbers
+def table_of_rules(pairs: Sequence[Aligned], dictionary: Glosses, vocabulary: Vocabulary) -> Table:
+    words, numbers, general = vocabulary.words, vocabulary.numbers, general_model()
+    is_rare = general_numbers(words, general) == general.vocabulary.find(RARE)
     rules, counts, shares = _counted(pairs, words)
     listed = [(GLUE, [FIRST_GAP, SECOND_GAP], 0), (COPY, [COPIED], 0)]
     for english, own in dictionary.items():
         listed += [(english, [numbers[word]], rank) for rank, word in enumerate(own, 1) if word in numbers]
     added = np.zeros(len(listed), RULE)
-    added["code"], added["side"] = (
-        [code_of(each) for each, _, _ in listed],
-        [(side + [0] * WIDTH)[:WIDTH] for _, side, _ in listed],
-    )
+    added["code"] = [code_of(pattern) for pattern, _, _ in listed]
+    added["side"] = [(side + [0] * WIDTH)[:WIDTH] for _, side, _ in listed]
     added["lexical"][2:] = -0.7
     ranks = np.array([0] * len(rules) + [rank for *_, rank in listed])
     rules, counts = np.append(rules, added), np.append(counts, [np.inf] * len(listed))
@@ -89,7 +90,7 @@ def table_of_rules(pairs: Sequence[Aligned], dictionary: Glosses, vocabulary: Vo
 
 def _counted(pairs: Sequence[Aligned], words: list[str]) -> tuple[Array, Array, Array]:
     """The rules that are worth keeping, their counts, and the log10 share of each in its English and its Chinese."""
-    found = np.concatenate(list(map(extract, pairs)))
+    found = np.concatenate(list(map(extract, pairs, repeat(chinese_traits(words)))))
     _, firsts, numbers, counts = np.unique(found["key"], return_index=True, return_inverse=True, return_counts=True)
     rules = found[firsts]
     rules["lexical"] = np.column_stack([np.bincount(numbers, column) / counts for column in found["lexical"].T])
@@ -97,10 +98,8 @@ def _counted(pairs: Sequence[Aligned], words: list[str]) -> tuple[Array, Array, 
     groups = [np.unique(each, return_inverse=True)[1] for each in (rules["code"], sides)]
     shares = np.log10(np.column_stack([(counts - _DISCOUNT) / np.bincount(own, counts)[own] for own in groups]))
     has_gaps, sizes = (rules["side"] == FIRST_GAP).any(axis=1), (rules["side"] > 0).sum(axis=1)
-    is_safe = ~np.array([word.isascii() and word.isalnum() for word in words])[rules["side"]].any(axis=1)
-    is_safe &= (rules["side"] == NUMERAL).sum(axis=1) < 2
     merits = np.log10(counts) + 0.05 * (rules["lexical"].sum(axis=1) + shares[:, 0]) - 0.05 * sizes
-    kept = np.flatnonzero(is_safe & ((counts > 1) | ~has_gaps))
+    kept = np.flatnonzero(((rules["side"] == NUMERAL).sum(axis=1) < 2) & ((counts > 1) | ~has_gaps))
     kept = kept[np.lexsort((-merits[kept], groups[0][kept]))]
     kept = kept[np.arange(len(kept)) - np.searchsorted(groups[0][kept], groups[0][kept]) < _PER_PATTERN]
     kept = kept[np.argsort(-merits[kept], kind="stable")[:_MOST_RULES]]

@@ -13,6 +13,7 @@ from wenzi.learning.maxent import softmax
 from wenzi.lm.batch import score_tokens
 from wenzi.lm.vocabulary import BOS, EOS, mark_sentences
 from wenzi.parallel import in_threads
+from wenzi.translate.english import copy_of
 from wenzi.translate.model import Model
 from wenzi.translate.training.table import FEATURES, Table
 from wenzi.translate.translator import Translator
@@ -45,7 +46,7 @@ def _rivals(translator: Translator, table: Table, rows: Array, pair: tuple[str, 
     for trie, own in ((judges.own, running), (judges.general, judges.numbers[running])):
         scores.append(np.bincount(owners, score_tokens(trie, marked := mark_sentences(own))[marked != BOS]))
     for derivation, *judged in zip(derivations, *scores, strict=True):
-        text = "".join(derivation.texts(tokens, translator.model.vocabulary.words))
+        text = "".join(derivation.texts(list(map(copy_of, tokens)), translator.model.vocabulary.words))
         patterns, rules = np.array([(node.pattern, node.rule) for node in derivation.nodes()]).T
         matches = np.bincount(list(map(len, (_ngrams(text) & right).elements())), minlength=_ORDER + 1)[1:]
         counts = [*matches, *np.maximum(len(text) - np.arange(_ORDER), 0), len(pair[1])]

@@ -23,7 +23,10 @@ def attach(
     classes: Annotated[Path | None, typer.Option(metavar="FILE", help="Of words, from `wenzi cluster`.")] = None,
     test: Test = None,
 ) -> None:
-    """A line is a verb, a noun, a preposition and its object. Write V or N, for the one that the phrase belongs to."""
+    """Attach phrases to verbs or nouns.
+
+    A line is a verb, a noun, a preposition and its object, and gets V or N. An example is such a line with its answer.
+    """
     with needing("analysis"):
         from wenzi.analysis.attachment import Attacher, Heads, read_examples
         from wenzi.analysis.clustering.paths import read_paths
@@ -46,23 +49,30 @@ def sense(
     window: Annotated[int, typer.Option(min=1, max=MAX_WINDOW, help="Words that count on each side.")] = 20,
     test: Test = None,
 ) -> None:
-    """A line is spaced words, one of them between asterisks. Write its sense. An example starts with that and a tab."""
-    with needing("analysis"):
-        from wenzi.analysis.choosing import Chooser, marked_place, read_senses
+    """Choose senses from examples.
 
-    chooser, source = Chooser(*read_senses(examples), window), text_of(text, None)
+    A line is spaced words, one of them between asterisks. An example is a sense, a tab and such a line.
+    """
+    with needing("analysis"):
+        from wenzi.analysis.senses import Senses, marked_place, read_senses
+
+    chooser, source = Senses(*read_senses(examples), window), text_of(text, None)
     if test:
         places, senses = read_senses(test)
-        _report(chooser.choose(places), senses)
+        with at(test):
+            _report(list(map(chooser.choose, places)), senses)
         return
     for number, line in enumerate(source.each_line(), 1):
         with at(f"{source.name}, line {number}"):
-            write_lines(chooser.choose([marked_place(line)]) if line.strip() else [""])
+            write_lines([chooser.choose(marked_place(line)) if line.strip() else ""])
 
 
 @app.command()
 def across(text: Texts = None) -> None:
-    """Write each English word with the Chinese sense that goes best with those of the others."""
+    """Choose English senses by Chinese statistics.
+
+    Each word is written with the translation that goes best with those of the others.
+    """
     from wenzi.translate import Translator
     from wenzi.translate.senses import choose_senses
 

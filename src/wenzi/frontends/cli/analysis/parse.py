@@ -1,5 +1,7 @@
 """`wenzi parse`."""
 
+import math
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -35,8 +37,10 @@ def run(
     for number, words in enumerate(map(str.split, source.each_line()), 1):
         with at(f"{source.name}, line {number}"):
             parses = parser.parse(words, n, score) if words else []
+        if parses and parses[0].score == -math.inf:
+            print(f"wenzi: line {number} has no parse, so its tree is flat", file=sys.stderr)
         trees = ["\n".join(each.tree.drawn()) if draw else str(each.tree) for each in parses]
-        scores = [f"{each.score:.2f}\t" * (n > 1) for each in parses]
+        scores = [(f"{each.score:.2f}" + "\t\n"[draw]) * (n > 1) for each in parses]
         write_lines([*map(str.__add__, scores, trees), *[""] * (n > 1 or draw or not words)])
 
 
@@ -61,14 +65,15 @@ def evaluate(
     model: ParserFile,
     files: Trees,
     score: Score = "all",
-    longest: Annotated[int, typer.Option(min=1, max=MAX_PARSED, help="Longer sentences are left out.")] = 40,
+    longest: Annotated[int, typer.Option(min=1, max=MAX_PARSED, help="Sentences of more words are left out.")] = 40,
 ) -> None:
     """Measure the labelled F1 of a parser, from the words alone."""
     parser = _load(model, score)
     from wenzi.analysis.parsing import compare
 
     trees = [tree for tree in _read(files) if len(tree.words) <= longest]
-    report("labelled F1", [compare(parser.parse(tree.words, 1, score)[0].tree, tree) for tree in trees], as_accuracy)
+    outcomes = (compare(parser.parse(tree.words, 1, score)[0].tree, tree) for tree in trees)
+    report("labelled F1 of phrases", [(wrong / 2, both / 2) for wrong, both in outcomes], as_accuracy)
 
 
 def _load(path: Path, score: str) -> "Parser":

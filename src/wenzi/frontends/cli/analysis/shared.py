@@ -24,7 +24,11 @@ class _Group(TyperGroup):
 
 def group(about: str, first_is_default: bool = False) -> typer.Typer:
     if first_is_default:
-        return typer.Typer(cls=_Group, rich_markup_mode=None, help=f"{about} The first command need not be named.")
+        return typer.Typer(
+            cls=_Group,
+            rich_markup_mode=None,
+            help=f"{about}\n\nThe first command is the default. Name it before --help to see its options.",
+        )
     return typer.Typer(no_args_is_help=True, rich_markup_mode=None, help=about)
 
 

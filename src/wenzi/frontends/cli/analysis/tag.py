@@ -56,7 +56,9 @@ def induce(
     seed: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="Tagged text, which stays fixed.")] = None,
     method: Annotated[str, typer.Option(help="em or viterbi.")] = "em",
     rounds: Annotated[int, typer.Option(min=1, help="The most for each portion.")] = 10,
-    portions: Annotated[int, typer.Option(min=1, max=1000, help="Each joins the seed once it is tagged.")] = 1,
+    portions: Annotated[
+        int, typer.Option(min=1, max=1000, help="Parts of the text. Each joins the seed once tagged.")
+    ] = 1,
     column: Column = "upos",
     form: Form = "hmm",
 ) -> None:

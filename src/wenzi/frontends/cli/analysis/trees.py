@@ -69,7 +69,10 @@ def train(
     target: Annotated[str, typer.Option(metavar="COLUMN", help="What to predict from the other columns.")],
     output: Model = None,
     regression: Annotated[
-        bool | None, typer.Option("--regression/--classes", help=f"Else regression for over {_MOST_CLASSES} numbers.")
+        bool | None,
+        typer.Option(
+            "--regression/--classes", help=f"By default, over {_MOST_CLASSES} different numbers mean regression."
+        ),
     ] = None,
     categories: Annotated[str, typer.Option(metavar="COLUMN,...", help="These hold no quantities.")] = "",
     select: Select = True,

@@ -14,7 +14,10 @@ if TYPE_CHECKING:
 
 Value = TypeVar("Value")
 
-Texts = Annotated[list[Path] | None, typer.Argument(help="A sentence a line; may be compressed. Else standard input.")]
+Texts = Annotated[
+    list[Path] | None,
+    typer.Argument(metavar="[FILE]...", help="Files of text, which may be compressed. Else standard input."),
+]
 ModelFile = Annotated[Path, typer.Argument(help="A binary or an ARPA file.")]
 Output = Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="ARPA if it ends in .arpa, else binary.")]
 Bits = Annotated[int, typer.Option(help="Quantise a binary model's values to 2 to 16 bits; 32 keeps them exact.")]

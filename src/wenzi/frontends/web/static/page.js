@@ -12,7 +12,10 @@ const wenzi = new Wenzi(text, {
   token: token(),
   lang: new URLSearchParams(location.search).get("lang") === "ja" ? "ja" : "zh",
 });
-const pad = new Pad(document.getElementById("pad"), recognise, (character) => insert(text, character));
+const pad = new Pad(document.getElementById("pad"), recognise, (character) => {
+  if (matchMedia("(pointer: fine)").matches) text.focus(); // a phone would open its keyboard
+  insert(text, character);
+});
 let [isAsking, isStale] = [false, false];
 
 controls.addEventListener("change", ({ target: { name, type, checked, value } }) => {

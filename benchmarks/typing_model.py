@@ -142,16 +142,11 @@ def main():
     parser.add_argument("--document", action="append", default=[], type=Path, metavar="SET")
     parser.add_argument("--peer", action="append", default=[], metavar="NAME=COMMAND")
     options = parser.parse_args()
-    sets, peers, engine = (
-        list(map(read_set, options.sets)),
-        [peer.split("=", 1) for peer in options.peer],
-        wenzi.Engine(),
-    )
+    sets, engine = list(map(read_set, options.sets)), wenzi.Engine()
+    peers = [peer.split("=", 1) for peer in options.peer]
     items, reader = [item for items in sets for item in items], Reader(engine._converter.stock)
-    lines, readings = (
-        [item.keys for item in items],
-        [reader.parse(item.references[0], item.keys).split() for item in items],
-    )
+    lines = [item.keys for item in items]
+    readings = [reader.parse(item.references[0], item.keys).split() for item in items]
     engine.convert("nihao")
 
     cases = [("clean", sets, lines)]

@@ -4,7 +4,7 @@ import re
 import pytest
 from helpers import press, texts
 from helpers import wenzi as run
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from wenzi.lm import Model
@@ -87,12 +87,8 @@ ODD = [*["the", "X", "of", "is", "not", "can't", "5", ".", "?", ",", '"', "-", "
 
 
 @settings(max_examples=150)
-@given(
-    st.lists(
-        st.sampled_from(ODD) | st.text(max_size=3),
-        max_size=70,
-    )
-)
+@given(st.lists(st.sampled_from(ODD) | st.text(max_size=3), max_size=70))
+@example(["<", "0\x1b", "0\x1b"])  # rivals with the same score
 def test_every_input_gets_an_output(translator, words):
     found = translator.rank(" ".join(words), 3)
     assert 1 <= len(found) == len(set(texts(found))) and "\n" not in found[0].text

@@ -104,11 +104,8 @@ class Typewriter:
 
 def _character_scores(dictionary: Dictionary, unigrams: Array) -> dict[tuple[str, str], float]:
     """log10 P(character | syllable), from the words of one character."""
-    entries, readings, masses = (
-        dictionary.words.entries,
-        dictionary.words.readings,
-        defaultdict[str, dict[str, float]](dict),
-    )
+    entries, readings = dictionary.words.entries, dictionary.words.readings
+    masses = defaultdict[str, dict[str, float]](dict)
     for entry in range(readings.entry_bounds[readings.child_bounds[1]]):
         mass = 10.0 ** float(unigrams[entries.words[entry]] - entries.costs[entry])
         masses[dictionary.reading(entry)][dictionary.text(entry)] = mass

@@ -46,13 +46,10 @@ class _Work(NamedTuple):
 def generate(forest: Transfers, rules: Rules, judges: Judges, beam: int, n: int) -> tuple[Array, int]:
     """All phrases, and the first of those that are whole sentences. Up to `n` of these come last."""
     words, edges = forest.spans[-1, 1], len(forest.spans)
-    phrases, bounds = (
-        np.zeros(words * (words + 1) // 2 * beam + n + 1, PHRASE),
-        np.zeros((words + 1, words + 1, 2), np.int64),
-    )
-    work = _Work(
-        phrases, bounds, np.zeros(_MEMORY, _REMEMBERED), np.empty((2, len(judges.general.layout) + 2), np.int64)
-    )
+    phrases = np.zeros(words * (words + 1) // 2 * beam + n + 1, PHRASE)
+    bounds = np.zeros((words + 1, words + 1, 2), np.int64)
+    states = np.empty((2, len(judges.general.layout) + 2), np.int64)
+    work = _Work(phrases, bounds, np.zeros(_MEMORY, _REMEMBERED), states)
     rivals, edge, size = np.zeros(edges + 30 * max(beam, n), PHRASE), 0, 1
     while edge < edges:
         start, end, first, made, queue = forest.spans[edge, 0], forest.spans[edge, 1], size, 0, [(0.0, 0)][:0]
@@ -135,11 +132,8 @@ def _make(
 
 @inline
 def _append(judges: Judges, work: _Work, new: Record, old: Record) -> None:
-    new.cost, new.text, new.power = (
-        new.cost + old.cost - old.estimate,
-        new.text * old.power + old.text,
-        new.power * old.power,
-    )
+    new.cost = new.cost + old.cost - old.estimate
+    new.text, new.power = new.text * old.power + old.text, new.power * old.power
     for place in range(min(old.size, 2)):
         _say(judges, work, new, widen(old.second if place else old.first))
     if old.size > 2:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from operator import itemgetter
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
@@ -52,10 +53,8 @@ class Translator:
 
     def __init__(self, model: str | PathLike[str] | Model | None = None, script: str = "simplified") -> None:
         self.model = model = model if isinstance(model, Model) else Model.load(Path(model or BUNDLED))
-        self.analyser, self._script = (
-            Analyser(model.codes, model.costs),
-            Script(check_choice("script", script, SCRIPTS)),
-        )
+        self._script = Script(check_choice("script", script, SCRIPTS))
+        self.analyser = Analyser(model.codes, model.costs)
         self.general = general = general_model()
         self.judges = Judges(model.trie, general.trie, general_numbers(model.vocabulary.words, general), model.weights)
 
@@ -72,7 +71,8 @@ class Translator:
             for place, own in enumerate(sentences)
             for each in own[1:]
         ]
-        others = ([*best[:place], each, *best[place + 1 :]] for _, place, each in sorted(changes)[: n - 1])
+        changes.sort(key=itemgetter(0))
+        others = ([*best[:place], each, *best[place + 1 :]] for _, place, each in changes[: n - 1])
         found = [self._joined(each) for each in (best, *others)]
         return sorted({each.text: each for each in reversed(found)}.values(), key=lambda each: -sum(each.scores))
 

@@ -10,12 +10,8 @@ Heads = Mapping[str, Mapping[str, float]]  # how well each label of a child suit
 
 def learn_heads(trees: Iterable[Tree]) -> Heads:
     """A head is usual in its kind of phrase and rare elsewhere, and may stand alone."""
-    phrases, children, within, alone = (
-        Counter[str](),
-        Counter[str](),
-        Counter[tuple[str, str]](),
-        Counter[tuple[str, str]](),
-    )
+    phrases, children = Counter[str](), Counter[str]()
+    within, alone = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
     for phrase in (each for tree in trees for each in tree.subtrees() if not each.is_tag):
         labels = dict.fromkeys(child.label for child in phrase.children if any(map(str.isalpha, child.label)))
         phrases[phrase.label] += 1

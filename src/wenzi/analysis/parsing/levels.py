@@ -38,10 +38,8 @@ class Levels:
         """A row of `COLUMNS` for each step of some trees of one sentence. A last shift accepts each tree."""
         labels, steps, rows = self.names["labels"], self.names["steps"], list[tuple[int, ...]]()
         numbers = [*(self.names["words"].get(word.lower(), UNKNOWN) for word in words), 1]
-        coming, classes = (
-            [*(labels.get(category(each), UNKNOWN) for each in categories), 1, 1],
-            self.classes[numbers].tolist(),
-        )
+        coming = [*(labels.get(category(each), UNKNOWN) for each in categories), 1, 1]
+        classes = self.classes[numbers].tolist()
         ahead = list(zip(coming, coming[1:], numbers, strict=False))
         for tree in trees:
             stack, place = [(1, 1, 1, 1)] * 4, 0  # labels, each with its w, c and d

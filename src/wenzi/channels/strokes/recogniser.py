@@ -54,10 +54,8 @@ class Recogniser:
         distances, size = _distances(self._sketches, sketch), max(min(_CELLS // segments.shape[1] ** 2, _MOST), _FEWEST)
         listed = np.argpartition(distances, min(max(size, least), len(distances) - 1))[: max(size, least)]
         listed = listed[np.argsort(distances[listed])]
-        distances, matched = (
-            distances[listed] / UNIT**2 / len(sketch),
-            match(segments, self._shapes, listed[:size], self.costs),
-        )
+        distances = distances[listed] / UNIT**2 / len(sketch)
+        matched = match(segments, self._shapes, listed[:size], self.costs)
         gaps = self.templates.strokes[listed[:size]].astype(int) - (len(ink.bounds) - 1)
         roots = np.sqrt(np.column_stack([distances[:size], matched, np.maximum(gaps, 0), np.maximum(-gaps, 0)]))
         return listed, distances, np.hstack([roots, roots * np.sqrt(segments.shape[1] / 64)])  # more ink says more

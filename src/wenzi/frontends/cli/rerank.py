@@ -84,10 +84,8 @@ def compare(
         from wenzi.rescore.training.rotation import Plan
 
         plan = Plan(_named(models), lists=lists, n=n, analyses=analyses, classes=classes, heads=_read_heads(heads))
-        sets, other = (
-            [read_set(path, check_language(lang)) for path in test or []],
-            domain and _read(domain, lang, model),
-        )
+        sets = [read_set(path, check_language(lang)) for path in test or []]
+        other = domain and _read(domain, lang, model)
         corpus, heading = _read(text, lang, model), f"{'CER %':>6}  {'reduction %, 95% interval':>26}"
         if sets:
             rows = list(compare_models(corpus, sets, plan, _tell))

@@ -47,10 +47,8 @@ class Composition:
         return key in "'’" and before[-1:] not in ("", "'")
 
     def insert(self, key: str) -> None:
-        self.keys, self.cursor = (
-            self.keys[: self.cursor] + key.replace("’", "'") + self.keys[self.cursor :],
-            self.cursor + 1,
-        )
+        self.keys = self.keys[: self.cursor] + key.replace("’", "'") + self.keys[self.cursor :]
+        self.cursor += 1
 
     def move_to(self, cursor: int) -> None:
         self.cursor = min(max(cursor, 0), len(self.keys))

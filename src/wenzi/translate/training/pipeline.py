@@ -45,11 +45,8 @@ def train_model(texts: Sequence[tuple[str, str]], folder: Path, tell: Callable[[
     if len(pairs) < len(texts):
         tell(f"passing over {len(texts) - len(pairs):,} pairs, as they are {unused}")
     folder.mkdir(parents=True, exist_ok=True)
-    dictionary, weights, different = (
-        glosses(),
-        np.array(list(FEATURES.values())),
-        [*{p.source: p.target for p in pairs}.items()],
-    )
+    dictionary, weights = glosses(), np.array(list(FEATURES.values()))
+    different = list({pair.source: pair.target for pair in pairs}.items())
     if len(held := dict(different[:: max(len(different) // _HELD_OUT, 10)])) >= _FEWEST:
         tell("tuning the weights")
         weights = tune(*_learn([pair for pair in pairs if pair.source not in held], dictionary, names), [*held.items()])
@@ -86,10 +83,8 @@ def _aligned(pairs: Sequence[Pair], hints: list[Pair], vocabulary: Vocabulary) -
     chinese = [[vocabulary.numbers[word] for word in pair.chinese] for pair in (*pairs, *hints)]
     links = align([[stems[word[:_STEM]] for word in pair.english] for pair in (*pairs, *hints)], chinese)[: len(pairs)]
     for (_, _, source, target), own in zip(pairs, links, strict=True):
-        ours, theirs = (
-            [i for i, w in enumerate(source) if w in numbers.KINDS],
-            [j for j, w in enumerate(target) if w == NUMBER],
-        )
+        ours = [i for i, word in enumerate(source) if word in numbers.KINDS]
+        theirs = [j for j, word in enumerate(target) if word == NUMBER]
         for i, j in [*zip(ours, theirs, strict=False), *[(-1, -1)] * (source[-1] in ENDS and target[-1] in "。？！")]:
             own[i], own[:, j], own[i, j] = False, False, True
     numbered = [[forms[word] for word in pair.english] for pair in pairs]

@@ -24,8 +24,11 @@ class Choice(NamedTuple):
 
 
 def as_choice(converter: Converter, pieces: list[Piece]) -> Choice:
-    texts, keys, _ = zip(*pieces, strict=True)
-    return Choice("".join(converter.script.write(texts)), sum(map(len, keys)), pieces)
+    texts, length = [], 0
+    for text, keys, _ in pieces:
+        texts.append(text)
+        length += len(keys)
+    return Choice("".join(converter.script.write(texts)), length, pieces)
 
 
 class Menu:

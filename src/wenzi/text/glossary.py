@@ -8,16 +8,11 @@ GLOSSARY = "glossary.txt"
 
 
 def translations(letters: str) -> list[str]:
-    data, key = _bundled(), f"\n{letters.lower()}\t".encode(errors="replace")
-
-    def line_at(place: int) -> bytes:
-        start = data.rfind(b"\n", 0, place + 1)
-        return data[start : data.find(b"\n", start + 1)]
-
-    line = line_at(bisect_left(range(len(data) - 2), key, key=line_at))
+    lines, key = _bundled(), f"{letters.lower()}\t".encode(errors="replace")
+    line = lines[bisect_left(lines, key, hi=len(lines) - 1)]
     return line.decode().split("\t")[1:] if line.startswith(key) else []
 
 
 @cache
-def _bundled() -> bytes:
-    return (Path(__file__).parents[1] / "models" / "translate" / GLOSSARY).read_bytes() + b"\n"
+def _bundled() -> list[bytes]:
+    return (Path(__file__).parents[1] / "models" / "translate" / GLOSSARY).read_bytes().strip().splitlines()

@@ -1,7 +1,7 @@
 """The candidates for some pinyin."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from wenzi.converter import Converter
@@ -32,13 +32,15 @@ def choices_for(converter: Converter, search: LiveSearch, keys: str, context: st
     typed = keys.rstrip("'") or keys
     pinned = [Choice(pin.text, len(typed), [Piece(converter.script.read(pin.text), typed, GIVEN)])] if pin else []
     listed = chain(search.sentences(typed, context), ([piece] for piece in search.head.words(openings)))
-    choices = chain(pinned, (choice for pieces in listed for choice in _in_all_forms(converter, pieces)))
+    choices = chain(pinned, _in_all_forms(converter, listed))
     return _with_extras(converter, choices, typed) if converter.settings.extras else choices
 
 
-def _in_all_forms(converter: Converter, pieces: list[Piece]) -> Iterator[Choice]:
-    yield (choice := as_choice(converter, pieces))
-    yield from (choice._replace(text=form) for form in converter.script.forms(pieces[0].text) if len(pieces) == 1)
+def _in_all_forms(converter: Converter, listed: Iterable[list[Piece]]) -> Iterator[Choice]:
+    for pieces in listed:
+        yield (choice := as_choice(converter, pieces))
+        for form in converter.script.forms(pieces[0].text) if len(pieces) == 1 else ():
+            yield choice._replace(text=form)
 
 
 def _with_extras(converter: Converter, choices: Iterator[Choice], keys: str) -> Iterator[Choice]:
@@ -48,11 +50,16 @@ def _with_extras(converter: Converter, choices: Iterator[Choice], keys: str) -> 
         first.setdefault(choice.text, choice)
     yield from first.values()
     words = [each.written for each in first.values() if each.length == len(keys)]
-    figures = (Piece(text, keys, PASSING) for word in words[:1] for text in extras.figures_for(word))
-    emoji = (Piece(text, keys, UNREAD) for word in words for text in extras.emoji_for(word))
-    english = translations(keys.replace("'", ""))
-    meanings = (
-        Piece(text, keys, PASSING) for text in english if keys in words or not converter.channel.is_spelled(keys)
-    )
-    yield from (as_choice(converter, [piece]) for piece in islice(chain(meanings, figures, emoji), 2))
+    for piece in islice(_extras(converter, words, keys), 2):
+        yield as_choice(converter, [piece])
     yield from choices
+
+
+def _extras(converter: Converter, words: list[str], keys: str) -> Iterator[Piece]:
+    if (meanings := translations(keys.replace("'", ""))) and (keys in words or not converter.channel.is_spelled(keys)):
+        yield from (Piece(text, keys, PASSING) for text in meanings)
+    for text in extras.figures_for(words[0]) if words else ():
+        yield Piece(text, keys, PASSING)
+    for word in words:
+        for text in extras.emoji_for(word):
+            yield Piece(text, keys, UNREAD)

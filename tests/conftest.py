@@ -1,7 +1,9 @@
 import pytest
 from hypothesis import settings
+from numba._dispatcher import compute_fingerprint
 
 import wenzi
+from wenzi.compiled import steady
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -13,6 +15,26 @@ def user_dir(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("user") / "wenzi"
     monkeypatch.setenv("WENZI_USER_DIR", str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True, scope="session")
+def steady_types():
+    """Every test also checks what a steady kernel takes on trust."""
+
+    def checked(kernel):
+        call, seen = steady(kernel), set()
+
+        def checking(*arguments):
+            seen.add(compute_fingerprint(arguments))
+            assert len(seen) == 1, f"the types given to {kernel.__name__} have changed"
+            return call(*arguments)
+
+        return checking
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("wenzi.converter.steady", checked)
+        patch.setattr("wenzi.channels.typing.channel.steady", checked)
+        yield
 
 
 @pytest.fixture(scope="session")

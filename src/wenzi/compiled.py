@@ -31,6 +31,21 @@ def kernel(function: Function) -> Function:
     return cast(Function, dispatcher)
 
 
+def steady(function: Function) -> Function:
+    """A kernel, for one caller whose arguments never change their types.
+
+    Those are looked at in the first call only. Numba would look each time, at a microsecond for each named tuple.
+    """
+    compiled = None
+
+    def call(*arguments: Any) -> Any:
+        nonlocal compiled
+        compiled = compiled or cast(Any, function).compile(tuple(map(numba.typeof, arguments)))
+        return compiled(*arguments)
+
+    return cast(Function, call)
+
+
 def routine(function: Function) -> Function:
     """Compile a function that kernels call, and that allocates."""
     return cast(Function, register_jitable(error_model="numpy", no_cfunc_wrapper=True)(function))

@@ -1,6 +1,7 @@
 """All that it takes to turn keys into text, which an engine and its sessions share."""
 
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from wenzi.channels.kana.channel import KanaChannel
 from wenzi.channels.pinyin import PinyinChannel
 from wenzi.channels.pinyin.layouts import Layout
 from wenzi.channels.typing.channel import Keys, TypingChannel
+from wenzi.compiled import steady
 from wenzi.context import WINDOW, Before, Histories
 from wenzi.decoder import Batch, Models
 from wenzi.lexicon.dictionary import Dictionary
@@ -38,6 +40,7 @@ class Converter:
         script = "" if self.script.is_simplified else f"/{settings.script}"
         self.name = self.channel.name + script  # under which picks are kept
         self._histories = Histories(self.model, lang)
+        self.steady = cache(steady)  # a model's arrays keep their types, even as words are added
 
     def models(self, dictionary: Dictionary) -> Models:
         return Models(self.model.trie, dictionary.words, self._vectors)

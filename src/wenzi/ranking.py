@@ -61,7 +61,7 @@ def search_lines(
     if literal:
         batch.arcs["cost"][~batch.arcs["exact"] & (batch.arcs["detour"] + batch.arcs["slack"] > _NEEDED)] = math.inf
     search = new_search(trie, int(batch.arcs["end"].max()) + 1, beam)
-    paths, steps, _ = decode(converter.models(dictionary), batch, search, no_spans(), 0, wanted)
+    paths, steps, _ = converter.steady(decode)(converter.models(dictionary), batch, search, no_spans(), 0, wanted)
     found: list[list[Ranked]] = [[] for _ in lines]
     for line, cost, typing, path in cut(paths, steps):
         pieces = pieces_of(dictionary, keys[line].typed, path)

@@ -112,6 +112,7 @@ def test_learning_needs_no_second_compilation(user_dir):
     session = wenzi.Engine(user_dir=user_dir).session()
     choose(session, "nage", "哪个")
     press(session, "nage")
+    session.explain()
     assert len({str(signature[0]) for signature in decode.signatures}) == 1
 
 

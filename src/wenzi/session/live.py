@@ -37,7 +37,7 @@ class Window:
             batch = converter.batch([converter.channel.read(keys)], self._histories)
             arcs, known = batch.arcs, _shared(self._arcs, batch.arcs)
             wanted = converter.wanted(_SENTENCES, _MARGIN)
-            paths, steps, self._spans = decode(
+            paths, steps, self._spans = converter.steady(decode)(
                 converter.models(self.dictionary), batch, self._search, self._spans, known, wanted
             )
             self._keys, self._arcs, self._words = keys, arcs, []
@@ -46,7 +46,7 @@ class Window:
 
     def words(self, find: Callable[..., Array]) -> Iterator[Piece]:
         """Those that a kernel finds in the last search. Each time that they run out, they are given again with more."""
-        trie, wanted = self._converter.model.trie, _WORDS
+        trie, wanted, find = self._converter.model.trie, _WORDS, self._converter.steady(find)
         while True:
             if len(self._words) < wanted:
                 self._words = find(trie, self.dictionary.words, self._search, self._spans, self._arcs, wanted).tolist()

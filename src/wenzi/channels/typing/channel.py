@@ -15,7 +15,7 @@ from wenzi.channels.typing.links import END, JOINER, Spellings
 from wenzi.channels.typing.styles import Styles
 from wenzi.channels.typing.table import UNIT, VariantTable, backwards_index
 from wenzi.channels.typing.variants import Manner, Variant
-from wenzi.compiled import Array
+from wenzi.compiled import Array, steady
 from wenzi.text.clauses import BREAK, LATIN, NUMBER
 
 _TRUST = 0.5  # in a sound's frequency, while little is known of its context
@@ -42,6 +42,7 @@ class TypingChannel(ABC):
         self._spellings = Spellings(table.index, table.longest, table.looks_ahead, english, marks)
         self._joining = np.zeros(len(frequencies), np.int64)
         self._joining[list(typed.values())] = [UNIT * self.joining_cost(sound) for sound in typed]
+        self._hear = steady(hear)
         self.expect({})
 
     @abstractmethod
@@ -91,4 +92,4 @@ class TypingChannel(ABC):
         """The arcs of all lines, and the bounds of each line's."""
         symbols = np.frombuffer("".join([line.symbols + END for line in lines]).encode("latin-1"), np.uint8)
         traits = np.frombuffer(b"".join([line.traits + b"\0" for line in lines]), np.uint8)
-        return hear(self._typing, symbols, traits, np.array([len(line.symbols) for line in lines]))
+        return self._hear(self._typing, symbols, traits, np.array([len(line.symbols) for line in lines], np.int64))

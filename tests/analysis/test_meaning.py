@@ -29,6 +29,12 @@ def test_the_commands(tmp_path):
     assert done.stdout == "money\nshore\nfish\n" and "line 4: has 0 words between asterisks" in done.stderr[0]
 
 
+def test_senses_as_a_spreadsheet_saves_them(tmp_path):
+    (tmp_path / "plain").write_text('shore\tthe " left " *bank*\n')
+    (tmp_path / "saved").write_text('\r\n"shore"\t"the "" left "" *bank*"\r\n', "utf-8-sig")
+    assert read_senses(tmp_path / "saved") == read_senses(tmp_path / "plain")
+
+
 @pytest.mark.parametrize(
     ("read", "text"), [(read_examples, "a b c V\n"), (read_senses, "the *bank*\n"), (read_senses, "a\tb")]
 )

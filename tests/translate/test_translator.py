@@ -70,6 +70,9 @@ def test_sentences_and_long_ones_are_parted():
         ("I waited for seventeen minutes.", "我等了十七分钟。"),
         ('I like the word "apple".', "我喜欢.*“苹果”.*。"),
         ("I gave Zed a book.", "我给.*Zed.*书。"),
+        ("Tom Smith likes Mary Brown.", "汤姆史密斯喜欢.*布朗。"),
+        ("I met Alice Green yesterday.", ".*爱丽丝格林。"),
+        ("Mr Smith is a doctor.", "史密斯先生是.*医生。"),
     ],
 )
 def test_everyday_sentences_come_in_chinese_order(translator, line, order):
@@ -83,7 +86,12 @@ def test_unknown_words_pass_through(translator):
     assert Translator(script="traditional").translate("hair") == "頭髮"
 
 
-ODD = [*["the", "X", "of", "is", "not", "can't", "5", ".", "?", ",", '"', "-", "<s>", "</s>", "Tom"], "\udc80", "\0"]
+ODD = [
+    *["the", "X", "of", "is", "not", "can't", "5", ".", "?", ",", '"', "-", "<s>", "</s>", "Tom"],
+    "Smith",
+    "\udc80",
+    "\0",
+]
 
 
 @settings(max_examples=150)

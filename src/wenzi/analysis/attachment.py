@@ -52,20 +52,18 @@ class Attacher:
 
 def _stem(word: str) -> str:
     """Numbers are one word, and so are names."""
-    return (
-        "0" if word[0].isdigit() else "A" if word[0].isupper() and not word.isupper() else _ENDING.sub("", word.lower())
-    )
+    if word[0].isdigit():
+        return "0"
+    return "A" if word[0].isupper() and not word.isupper() else _ENDING.sub("", word.lower())
 
 
 def read_examples(path: str | PathLike[str]) -> list[tuple[Heads, str]]:
     """A line is the four heads, and V or N. A number may come first."""
     examples = []
     for number, line in enumerate(read_lines(Path(path), ANY_LEGACY), 1):
-        if not (
-            fields := line.split()
-            if len(line.split()) > 4
-            else [each.strip() for each in re.split("[,;]", line) if each.strip()]
-        ):
+        if len(fields := line.split()) <= 4:
+            fields = [each.strip() for each in re.split("[,;]", line) if each.strip()]
+        if not fields:
             continue
         if len(fields) != 5 + (len(fields) > 5 and fields[0].isdigit()) or fields[-1] not in ("V", "N"):
             raise WenziError(f"{path}, line {number}: expected a verb, a noun, a preposition, its object, and V or N")

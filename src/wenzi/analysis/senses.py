@@ -6,7 +6,8 @@ from pathlib import Path
 
 from wenzi.analysis.choosing import Chooser, Place
 from wenzi.errors import WenziError, at
-from wenzi.text.files import ANY_LEGACY, read_lines
+from wenzi.text.files import ANY_LEGACY
+from wenzi.text.tables import read_columns
 
 _STEM = 4  # letters, in which the forms of one word agree
 
@@ -42,13 +43,13 @@ def marked_place(line: str) -> Place:
 def read_senses(path: Path) -> tuple[list[Place], list[str]]:
     """A line is a sense, a tab, and words of which one is marked."""
     places, senses = [], []
-    for number, line in enumerate(read_lines(path, ANY_LEGACY), 1):
-        sense, _, text = line.strip().partition("\t")
+    for number, fields in read_columns(path, ANY_LEGACY):
+        sense, _, text = "\t".join(fields).strip().partition("\t")
         with at(f"{path}, line {number}"):
-            if sense and not text:
+            if not (sense and text):
                 raise WenziError("expected a sense, a tab and some words; fix or remove the line")
-            places += [marked_place(text)] if sense else []
-        senses += [sense.strip()] if sense else []
+            places.append(marked_place(text))
+        senses.append(sense)
     if not places:
         raise WenziError(f"{path}: holds no example; give a sense, a tab and some words on each line")
     return places, senses

@@ -1,4 +1,4 @@
-"""Word lists as rows of fields: parted by tabs, commas, semicolons or spaces, or the body of a Rime `.dict.yaml`."""
+"""Files as rows of fields: parted by tabs, commas, semicolons or spaces, or the body of a Rime `.dict.yaml`."""
 
 import csv
 import re
@@ -37,6 +37,14 @@ def read_table(path: Path, legacy: Sequence[str] = ("gb18030", "big5")) -> Table
     if 2 * sum(separator in line for line in sample) < sum(" " in line or separator in line for line in sample):
         return Table(" ", [(number, _spaced_fields(line)) for number, line in lines])
     return Table(separator, [(number, _fields(line, separator)) for number, line in lines])
+
+
+def read_columns(path: Path, legacy: Sequence[str]) -> list[tuple[int, list[str]]]:
+    """Rows of sentences between tabs, each with the number of its line. Quotes are text, unless all rows have them."""
+    lines = [(number, line) for number, line in enumerate(read_lines(path, legacy), 1) if line.strip()]
+    if all(line.startswith('"') and line.endswith('"') for _, line in lines):  # as a spreadsheet may save them
+        lines = [(number, line[1:-1].replace('"\t"', "\t").replace('""', '"')) for number, line in lines]
+    return [(number, [field.strip() for field in line.split("\t")]) for number, line in lines]
 
 
 def _fields(line: str, separator: str) -> list[str]:

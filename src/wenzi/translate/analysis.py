@@ -11,6 +11,7 @@ from wenzi.translate.english import ENDS, stems
 from wenzi.translate.patterns import COPY, GLUE, Shapes, code_of, look_up, shapes_for
 
 BEST = 30  # analyses of each span that are passed on
+_TITLES, _NATIONAL = ("Mr", "Mrs", "Ms", "Dr", "Mt"), ("an", "ese", "ish", "ch")
 
 
 class Analyses(NamedTuple):
@@ -39,15 +40,28 @@ class Analyser:
         shapes = shapes_for(len(words))
         patterns = look_up(self._table, shapes.codes(words))
         patterns[(patterns < 0) & (shapes.spans[:, 1] - shapes.spans[:, 0] == 1)] = self._copy
+        may_move = (shapes.spans[:, 3] > 0) & (patterns != self._glue)
         if words[-1] in ENDS:  # the mark lies in no gap that may move
-            patterns[
-                ((shapes.spans[:, 3] == len(words)) | (shapes.spans[:, 5] == len(words))) & (patterns != self._glue)
-            ] = -1
+            patterns[may_move & ((shapes.spans[:, 3] == len(words)) | (shapes.spans[:, 5] == len(words)))] = -1
+        if any(bonds := [False, *map(self._is_one_name, words, words[1:]), False]):
+            patterns[_tears(shapes.spans, np.array(bonds), may_move)] = -1
         found = np.flatnonzero(patterns >= 0)
         spans = shapes.spans[found].astype(np.int64)
         totals, cells = _inside(spans, self._costs[patterns[found]]), spans[:, 1] * len(words) - spans[:, 0]
         found = found[np.lexsort((totals, cells))][np.arange(len(cells)) - np.searchsorted(cells, cells) < BEST]
         return Analyses(shapes.at(found), patterns[found], self._costs[patterns[found]])
+
+    def _is_one_name(self, first: str, second: str) -> bool:
+        """Not after a title or a common word, which Chinese may put last, and not in "Is Tom American?"."""
+        may_be = first.istitle() and second.istitle() and first not in _TITLES and not second.endswith(_NATIONAL)
+        return may_be and self.pattern_of([first.lower()]) < 0
+
+
+def _tears(spans: Array, bonds: Array, may_move: Array) -> Array:
+    """Whether each shape would part the words of a name, or reorder them. `bonds` are the positions within names."""
+    groups = np.cumsum(~bonds)  # of each word
+    is_within = groups[spans[:, 0]] == groups[spans[:, 1] - 1]
+    return np.asarray(bonds[spans].any(axis=1) & (may_move | ~is_within))
 
 
 @kernel

@@ -25,11 +25,8 @@ def choose_senses(translator: Translator, text: str, trust: float = TRUST) -> li
 def _ranked(translator: Translator, words: list[str], trust: float) -> list[list[str]]:
     model, options = translator.general, []
     for own in (translator.senses([word]).items() for word in words):
-        options.append(
-            ([item for item in own if item[0] in model.vocabulary.numbers] or [i for i in own if i[0].isalpha()])[
-                :_SENSES
-            ]
-        )
+        known = [item for item in own if item[0] in model.vocabulary.numbers]
+        options.append((known or [item for item in own if item[0].isalpha()])[:_SENSES])
     if not any(options):
         return [[] for _ in words]
     senses, scores = zip(*(item for own in options for item in own), strict=True)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from wenzi.analysis.segmenting import Segmenter
 from wenzi.errors import WenziError
 from wenzi.text.clauses import HAN, NUMBER
-from wenzi.text.files import read_lines
+from wenzi.text.tables import read_columns
 from wenzi.translate import english, numbers
 from wenzi.translate.sentences import LONGEST
 
@@ -32,11 +32,8 @@ def read_pairs(paths: Iterable[Path]) -> list[tuple[str, str]]:
     """A line is English, a tab and Chinese. Further columns are passed over."""
     pairs: list[tuple[str, str]] = []
     for path in paths:
-        lines = read_lines(path, ["gb18030"])
-        is_quoted = all(line.startswith('"') and line.endswith('"') for line in lines if line)  # as by a spreadsheet
-        for number, line in enumerate(lines, 1):
-            fields = line[1:-1].replace('""', '"').split('"\t"') if is_quoted else line.split("\t")
-            source, target, *_ = (*map(str.strip, fields), "")
+        for number, fields in read_columns(path, ["gb18030"]):
+            source, target, *_ = *fields, ""
             if (source or target) and (not (source and target) or (not pairs and not _HAS_HAN(target))):
                 raise WenziError(f"{path}, line {number}: expected English, a tab and Chinese; fix or remove the line")
             pairs += [(source, _cleaned(target))] * bool(source)

@@ -19,9 +19,8 @@ def rank_again(converter: Converter, judge: Judge, lines: Sequence[Line], n: int
     for number, listed in enumerate(plain):
         best = judged.get(number) or [_joined(judge, parts[number], lines[number][1], listed[0])]
         texts, last = {each.text for each in best}, best[-1].cost
-        listed[:] = [*best, *(each._replace(cost=max(each.cost, last)) for each in listed if each.text not in texts)][
-            :n
-        ]
+        others = [each._replace(cost=max(each.cost, last)) for each in listed if each.text not in texts]
+        listed[:] = [*best, *others][:n]
     return plain
 
 

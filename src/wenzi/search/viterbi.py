@@ -27,10 +27,8 @@ HYPOTHESIS = np.dtype(
 # A hypothesis, and its cost once it has backed off to unigrams.
 FALLBACK = np.dtype([("cost", "f8"), ("rank", "i8")])
 _LONGEST_RUN = 256
-_HOPE, _CORRECTION_HOPE = (
-    0.65,
-    0.15,
-)  # how much context may be expected to take off a word's cost, in widths of the beam
+# How much context may be expected to take off a word's cost, in widths of the beam.
+_HOPE, _CORRECTION_HOPE = 0.65, 0.15
 
 
 class Beam(NamedTuple):

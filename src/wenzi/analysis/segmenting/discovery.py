@@ -51,17 +51,11 @@ def discover(
         surprise = np.log10(count / len(cut)) - sum(score for score, _ in steps) + entries.costs[row].sum()
         word = "".join(texts := [dictionary.text(entry) for entry in row])
         is_whole = max(unigrams[entries.words[row]] - entries.costs[row]) < _COMMON
-        if (
-            is_whole
-            and surprise >= _SURPRISE
-            and len(word) <= _LONGEST
-            and word.isalpha()
-            and not dictionary.readings(word)
-        ):
+        may_be_word = is_whole and len(word) <= _LONGEST and word.isalpha()
+        if may_be_word and surprise >= _SURPRISE and not dictionary.readings(word):
             reading = " ".join(dictionary.readings(part)[0] for part in texts)
-            found.append(
-                (count * surprise, NewWord(word, reading.replace(" ", "") if lang == "ja" else reading, count))
-            )
+            reading = reading.replace(" ", "") if lang == "ja" else reading
+            found.append((count * surprise, NewWord(word, reading, count)))
     return list({word.text: word for _, word in sorted(found)}.values())[::-1]
 
 

@@ -102,11 +102,8 @@ class Tagger:
         entries, size = search(self.trie, lattice, _BEAM)[0].entries, len(self.tags)
         tags = lattice.entries.words[entries]
         steps = self.weights[np.where(np.roll(tags, 1) == EOS, BOS, np.roll(tags, 1)) * size + tags]
-        return list(
-            np.add.reduceat(
-                steps - lattice.entries.costs[entries], np.flatnonzero(numbered.tokens[:-1] == GAP)
-            ).tolist()
-        )
+        starts = np.flatnonzero(numbered.tokens[:-1] == GAP)
+        return list(np.add.reduceat(steps - lattice.entries.costs[entries], starts).tolist())
 
     def weigh(self, words: Sequence[str]) -> tuple[list[str], Array]:
         """The best tags, and each word's own score with each tag, which is -inf if that is unlikely."""

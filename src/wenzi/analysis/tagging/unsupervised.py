@@ -31,9 +31,8 @@ _LISTED = 0.01  # occurrences that an entry of the dictionary counts for
 
 class Induced(NamedTuple):
     tagger: Tagger
-    logprobs: list[
-        list[float]
-    ]  # for each portion, before each round: of it and the seed; by Viterbi, with its best tags
+    # For each portion, before each round: of it and the seed; by Viterbi, with its best tags.
+    logprobs: list[list[float]]
 
 
 class _Counts(NamedTuple):

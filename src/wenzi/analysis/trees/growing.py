@@ -89,9 +89,7 @@ def _size(model: Any, rows: Array, wanted: Array, folds: Any) -> tuple[float, fl
     from sklearn.model_selection import validation_curve
 
     costs = np.maximum(model.cost_complexity_pruning_path(rows, wanted).ccp_alphas, 0)[::-1]
-    costs = np.append(
-        2 * costs[0], np.sqrt(costs[1:] * costs[:-1])
-    )  # one within the range of each tree, smallest first
+    costs = np.append(2 * costs[0], np.sqrt(costs[1:] * costs[:-1]))  # one in each tree's range, smallest tree first
     costs = costs[np.unique(np.geomspace(1, len(costs), _SIZES).round().astype(int) - 1)]
     scoring, best = ("neg_mean_squared_error", 0) if wanted.dtype == float else ("accuracy", 1)
     _, scores = validation_curve(

@@ -83,9 +83,5 @@ def _plain(key: str) -> tuple[str, int]:
     if marks:
         toned = base in "aeiouv" and marks in _TONE_MARKS
         return (base, _TONE_MARKS[marks] | capital) if toned else (OTHER, 0)
-    foreign = key in "，；！？（）" or unicodedata.category(key) in (
-        "No",
-        "Nl",
-        "So",
-    )  # ①, Ⅰ and ⓐ are no digits or letters
+    foreign = key in "，；！？（）" or unicodedata.category(key) in ("No", "Nl", "So")  # as are ①, Ⅰ and ⓐ
     return (base, capital) if " " <= base <= "~" and not foreign else (OTHER, 0)

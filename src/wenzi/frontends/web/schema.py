@@ -124,6 +124,5 @@ def cause(errors: Sequence[Mapping[str, Any]]) -> str:
     if len(errors) > 1 and error["type"] == "string_type" and isinstance(error["input"], dict):
         error = errors[1]  # it was meant as the union's other member
     place = [str(part)[:40] for part in error["loc"] if part not in ("body", "query", "constrained-str", "Line")]
-    return f"{'.'.join(place) or 'request'}: {error['msg'].removeprefix('Value error, ')}".encode(
-        errors="replace"
-    ).decode()
+    message = f"{'.'.join(place) or 'request'}: {error['msg'].removeprefix('Value error, ')}"
+    return message.encode(errors="replace").decode()

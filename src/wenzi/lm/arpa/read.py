@@ -90,12 +90,8 @@ def _pieces(path: Path) -> Iterator[_Piece]:
     for block in read_blocks(path):
         start = 0
         for heading in _HEADING.finditer(block):
-            if (
-                not block[max(heading.start() - 80, 0) : heading.start()]
-                .replace(b"\r", b"\n")
-                .rpartition(b"\n")[2]
-                .strip()
-            ):
+            before = block[max(heading.start() - 80, 0) : heading.start()].replace(b"\r", b"\n")
+            if not before.rpartition(b"\n")[2].strip():
                 yield _Piece(section, line, block[start : heading.start()])
                 section, line, start = heading[1], line + block.count(b"\n", start, heading.end()), heading.end()
         yield _Piece(section, line, block[start:])

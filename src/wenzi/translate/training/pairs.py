@@ -59,16 +59,10 @@ def in_words(pairs: Sequence[tuple[str, str]], names: set[str]) -> list[Pair]:
     usable = []
     for source, target in pairs:
         tokens = english.tokenise(source)
-        marks = (
-            [each == "?" for each in tokens if each in english.ENDS],
-            [m == "？" for m in re.findall("[。？！]", target)],
-        )
-        if (
-            0 < len(tokens) <= LONGEST
-            and len(target) <= LONGEST_CHINESE
-            and marks[0] == marks[1]
-            and (plain := _counted(tokens, target))
-        ):
+        questions = [token == "?" for token in tokens if token in english.ENDS]
+        ends_alike = questions == [mark == "？" for mark in re.findall("[。？！]", target)]
+        is_short = 0 < len(tokens) <= LONGEST and len(target) <= LONGEST_CHINESE
+        if is_short and ends_alike and (plain := _counted(tokens, target)):
             usable.append((Pair(source, target, english.normalised(tokens, names), []), plain))
     cut = Segmenter.load().cut_many(plain for _, plain in usable)
     return [

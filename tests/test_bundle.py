@@ -22,6 +22,12 @@ def test_round_trip(tmp_path):
     assert (lexicon.sounds, lexicon.text, lexicon.entries.text_bounds.tolist()) == ({"a": 0}, "𠀀啊", [0, 2])
 
 
+def test_no_part_of_an_earlier_model_stays(tmp_path):
+    bundle.save(tmp_path, "zh", bundle.load(save(tmp_path), "zh")._replace(reranker={"a": np.arange(3)}))
+    (tmp_path / "notes.txt").touch()
+    assert {path.name for path in save(tmp_path).iterdir()} == {"lexicon.bin", "lm.bin", "manifest.json", "notes.txt"}
+
+
 def test_every_truncation_and_every_changed_byte_is_noticed_or_harmless(tmp_path):
     arrays = {"a": np.arange(5), "none": np.empty(0, np.float32), "b": np.arange(3, dtype=np.uint8)}
     arrayfile.write(tmp_path / "whole", FORMAT, arrays)

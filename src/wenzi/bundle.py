@@ -49,7 +49,15 @@ def save(folder: Path, lang: str, model: Bundle) -> list[Path]:
     manifest = {"wenzi": version, "lang": lang, "checksums": checksums}
     with replacing(folder / MANIFEST) as file:
         file.write(json.dumps(manifest, indent=2).encode() + b"\n")
+    remove_unlisted(folder)
     return [folder / name for name in (*checksums, MANIFEST)]
+
+
+def remove_unlisted(folder: Path) -> None:
+    """The parts of an earlier model in the folder, which hold what was learned from another text."""
+    with _manifest(folder) as manifest:
+        for name in _OPTIONAL.keys() - manifest["checksums"]:
+            (folder / name).unlink(missing_ok=True)
 
 
 def open_model(model: Path | Bundle | None, lang: str) -> Opened:

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -11,6 +12,14 @@ COMMAND = [sys.executable, "-m", "wenzi", "convert"]
 def test_arguments_give_a_line_each_in_any_locale():
     done = wenzi("convert", "jintiantianqizhenhao", "nihao", PYTHONIOENCODING="ascii")
     assert (done.returncode, done.stdout, done.stderr) == (0, "今天天气真好\n你好\n", [])
+
+
+@pytest.mark.parametrize(
+    "command", ["rerank compare a --test b c", "lm compare a --test b c", "build -o d a --words b c"]
+)
+def test_a_second_file_after_an_option_is_not_trained_on(command):
+    done = wenzi(*command.split())
+    assert done.returncode == 1 and re.match(r"wenzi: c: --\w+ takes one file", done.stderr[0])
 
 
 def test_one_line_out_for_each_line_in():

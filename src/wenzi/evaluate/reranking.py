@@ -61,7 +61,7 @@ class _Test:
 
     def compared(self, outcomes: list[list[Outcome]]) -> Result:
         before, gap = rate(*self._baseline).value, paired(*zip(self._baseline, outcomes, strict=True)).rate
-        return Result(100 * (before - gap.value), Rate(*(100 * each / (before or 1) for each in gap)))
+        return Result(100 * (before - gap.value), Rate(*(100 * min(each / (before or 1), 1) for each in gap)))
 
 
 def compare_models(corpus: Corpus, sets: Sequence[Sequence[Item]], plan: Plan, tell: Tell) -> Iterator[ModelRow]:
@@ -81,7 +81,7 @@ def compare_models(corpus: Corpus, sets: Sequence[Sequence[Item]], plan: Plan, t
     for number, name in enumerate(plan.models):
         yield ModelRow(name, test.result(dense[:, 0] + dense[:, len(FIXED) + number]), weighed([number]))
     chosen = select_models(weighing)
-    yield ModelRow("selected: " + ", ".join(plan.models[each] for each in chosen), None, weighed(chosen))
+    yield ModelRow("selected: " + (", ".join(plan.models[each] for each in chosen) or "none"), None, weighed(chosen))
 
 
 def compare_trainers(corpus: Corpus, domain: Corpus, plan: Plan, tell: Tell) -> Iterator[TrainerRow]:

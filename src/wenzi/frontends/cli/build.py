@@ -23,7 +23,9 @@ def build(
     recipe: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Size, weights and other settings, in TOML.")
     ] = None,
-    words: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="A list of words with their pinyin.")] = None,
+    words: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE", help="Words with their pinyin. Repeatable.")
+    ] = None,
     adapt: Annotated[bool, typer.Option("--adapt", help="Start from the bundled model, or from --model.")] = False,
     model: ModelFolder = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Segment on a Dask cluster.")] = None,

@@ -37,10 +37,8 @@ def import_words(
     store.add(words)
     for fault in faults[:_MOST_FAULTS]:
         print(f"wenzi: {fault}", file=sys.stderr)
-    print(
-        f"wenzi: imported {len(words):,} words" + f", and left out {len(faults):,} bad rows" * bool(faults),
-        file=sys.stderr,
-    )
+    left = f", and left out {len(faults):,} bad row{'s' * (len(faults) > 1)}" * bool(faults)
+    print(f"wenzi: imported {len(words):,} word{'s' * (len(words) != 1)}{left}", file=sys.stderr)
     raise typer.Exit(int(bool(faults)))
 
 

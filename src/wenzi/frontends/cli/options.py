@@ -6,7 +6,19 @@ from typing import Annotated, Any
 
 import typer
 
+from wenzi.errors import WenziError
 from wenzi.limits import LAYOUTS, MAX_CANDIDATES, SCRIPTS
+
+_OTHER_TEXTS = ("--test", "--held-out", "--domain", "--seed", "--words")
+
+
+def without_strays(files: list[Path] | None) -> list[Path] | None:
+    """In `text --test a b`, b would be trained on."""
+    for option, _, after in zip(sys.argv, sys.argv[1:], sys.argv[2:], strict=False):
+        if option in _OTHER_TEXTS and files and Path(after) in files and Path(after) != files[0]:
+            raise WenziError(f"{after}: {option} takes one file; repeat it if --help allows, or put this with the text")
+    return files
+
 
 Lang = Annotated[str, typer.Option(help="The language: zh or ja.")]
 ModelFolder = Annotated[
@@ -19,7 +31,10 @@ Neural = Annotated[bool, typer.Option("--neural", help="Rescore with a neural mo
 NeuralModel = Annotated[
     str | None, typer.Option(metavar="NAME", help="For --neural: a name on Hugging Face, or a folder.")
 ]
-RawText = Annotated[list[Path], typer.Argument(help="Text files, or folders of .txt and .md files; may be compressed.")]
+RawText = Annotated[
+    list[Path],
+    typer.Argument(help="Text files, or folders of .txt and .md files; may be compressed.", callback=without_strays),
+]
 Count = Annotated[int, typer.Option("-n", min=1, max=MAX_CANDIDATES, help="How many candidates to give.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Write JSON.")]
 

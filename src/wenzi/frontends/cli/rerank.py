@@ -64,8 +64,8 @@ def train(
 @app.command()
 def compare(
     text: RawText,
-    test: Annotated[list[Path] | None, typer.Option(metavar="SET", help="For the models: an evaluation set.")] = None,
-    domain: Annotated[list[Path] | None, typer.Option(metavar="TEXT", help="For the trainers: other text.")] = None,
+    test: Annotated[list[Path] | None, typer.Option(metavar="SET", help="For the models. Repeatable.")] = None,
+    domain: Annotated[list[Path] | None, typer.Option(metavar="TEXT", help="For the trainers. Repeatable.")] = None,
     lang: Lang = "zh",
     models: Models = "all",
     model: ModelFolder = None,

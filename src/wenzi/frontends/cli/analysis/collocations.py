@@ -47,7 +47,7 @@ def discover(
 @app.command()
 def choose(
     among: Annotated[str, typer.Argument(metavar="WORD,WORD...", help="Words that are easily confused.")],
-    corpus: Annotated[list[Path], typer.Option(metavar="FILE", help="Spaced text that uses them rightly.")],
+    corpus: Annotated[list[Path], typer.Option(metavar="FILE", help="Spaced text that uses them rightly. Repeatable.")],
     text: Texts = None,
     window: Annotated[int, typer.Option(min=1, max=MAX_WINDOW, help="Words that count on each side.")] = 5,
 ) -> None:

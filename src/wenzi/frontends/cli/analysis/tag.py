@@ -53,7 +53,9 @@ def induce(
     output: Output,
     text: Texts = None,
     dictionary: Annotated[Path | None, typer.Option(metavar="FILE", help="A word and its tags on each line.")] = None,
-    seed: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="Tagged text, which stays fixed.")] = None,
+    seed: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE", help="Tagged text, kept fixed. Repeatable.")
+    ] = None,
     method: Annotated[str, typer.Option(help="em or viterbi.")] = "em",
     rounds: Annotated[int, typer.Option(min=1, help="The most for each portion.")] = 10,
     portions: Annotated[

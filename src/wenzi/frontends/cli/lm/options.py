@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 import typer
 
 from wenzi.errors import WenziError
+from wenzi.frontends.cli.options import without_strays
 
 if TYPE_CHECKING:
     from wenzi.lm.corpus import Text
@@ -16,7 +17,11 @@ Value = TypeVar("Value")
 
 Texts = Annotated[
     list[Path] | None,
-    typer.Argument(metavar="[FILE]...", help="Files of text, which may be compressed. Else standard input."),
+    typer.Argument(
+        metavar="[FILE]...",
+        help="Files of text, which may be compressed. Else standard input.",
+        callback=without_strays,
+    ),
 ]
 ModelFile = Annotated[Path, typer.Argument(help="A binary or an ARPA file.")]
 Output = Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="ARPA if it ends in .arpa, else binary.")]

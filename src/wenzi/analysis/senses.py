@@ -44,12 +44,11 @@ def read_senses(path: Path) -> tuple[list[Place], list[str]]:
     """A line is a sense, a tab, and words of which one is marked."""
     places, senses = [], []
     for number, fields in read_columns(path, ANY_LEGACY):
-        sense, _, text = "\t".join(fields).strip().partition("\t")
         with at(f"{path}, line {number}"):
-            if not (sense and text):
+            if len(filled := list(filter(None, fields))) < 2:
                 raise WenziError("expected a sense, a tab and some words; fix or remove the line")
-            places.append(marked_place(text))
-        senses.append(sense)
+            places.append(marked_place(" ".join(filled[1:])))
+        senses.append(filled[0])
     if not places:
         raise WenziError(f"{path}: holds no example; give a sense, a tab and some words on each line")
     return places, senses

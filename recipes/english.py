@@ -26,7 +26,7 @@ def shares(frequencies):
 def main():
     files, _ = find_texts(list(map(Path, sys.argv[1:])))
     seen = Counter(
-        word.lower() for path in files for line in read_lines(path, ["gb18030"]) for word in IN_CHINESE.findall(line)
+        word.lower() for path in files for line in read_lines(path, lang="zh") for word in IN_CHINESE.findall(line)
     )
     blend = shares({word: count for word, count in seen.items() if count > 2})
     for lang in ("zh", "en"):

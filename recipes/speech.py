@@ -22,7 +22,7 @@ WORDS = 3000  # rarer ones are known by their last character, which keeps the fi
 
 def main():
     *files, output = map(Path, sys.argv[1:])
-    clauses = [clause for path in files for clause in cut_clauses("\n".join(read_lines(path, ["gb18030"]))).split()]
+    clauses = [clause for path in files for clause in cut_clauses("\n".join(read_lines(path, lang="zh"))).split()]
     plain = [clause for clause in clauses if not any(map(str.isascii, clause))]
     tags, cut = jieba.posseg.dt.word_tag_tab, Segmenter.load().cut_many(plain[:: len(plain) // CLAUSES + 1])
     known = [[(word, tags[word]) for word in words] for words in cut if all(word in tags for word in words)]

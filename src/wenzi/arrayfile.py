@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wenzi.errors import WenziError
-from wenzi.text.files import replacing
+from wenzi.text.outputs import FileKind, replacing
 
 MAGIC = b"\x89WENZI\r\n"
 _HEADER = struct.Struct("<8sII")
@@ -30,6 +30,13 @@ class Format(NamedTuple):
 
     kind: str
     version: int
+
+    @property
+    def file_kind(self) -> FileKind:
+        start = json.dumps({"kind": self.kind}).removesuffix("}").encode()
+        return FileKind(
+            f"Wenzi {self.kind}", lambda head: head.startswith(MAGIC) and head.startswith(start, _HEADER.size)
+        )
 
 
 class Contents(NamedTuple):

@@ -1,7 +1,8 @@
 """A conversion model: a folder of a language model, a lexicon, any vectors and reranker, and a manifest of them."""
 
 import json
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,13 +15,15 @@ from wenzi.limits import check_language
 from wenzi.lm import stored
 from wenzi.lm.vectors.model import FORMAT as VECTORS_FORMAT
 from wenzi.lm.vectors.model import Vectors
-from wenzi.text.files import replacing
+from wenzi.text.outputs import FileKind, check_output_folder, replacing_files
 
 VERSIONS = (1, 2, 3)  # the second has vectors, and the third a reranker
 MANIFEST, LANGUAGE_MODEL, LEXICON = "manifest.json", "lm.bin", "lexicon.bin"
 VECTORS, RERANKER = "vectors.bin", "reranker.bin"
 BUNDLED = Path(__file__).parent / "models"
+_REQUIRED = {LANGUAGE_MODEL: stored.FORMAT, LEXICON: FORMAT}
 _OPTIONAL = {VECTORS: VECTORS_FORMAT, RERANKER: arrayfile.Format("reranker", 1)}
+_MANIFEST_KIND = FileKind("Wenzi manifest", re.compile(rb'(?s)(?=.*"wenzi"\s*:\s*\d)(?=.*"checksums")').match)
 
 
 class Bundle(NamedTuple):
@@ -37,27 +40,28 @@ class Opened(NamedTuple):
     reranker: Mapping[str, Array]
 
 
-def save(folder: Path, lang: str, model: Bundle) -> list[Path]:
-    """Returns the files, the manifest last."""
-    checksums = {
-        LANGUAGE_MODEL: model.language_model.save(folder / LANGUAGE_MODEL),
-        LEXICON: arrayfile.write(folder / LEXICON, FORMAT, model.table),
-    }
-    more = {VECTORS: model.vectors.arrays() if len(model.vectors.words) else {}, RERANKER: model.reranker}
-    checksums |= {name: arrayfile.write(folder / name, _OPTIONAL[name], more[name]) for name in more if more[name]}
-    version = VERSIONS[2 if RERANKER in checksums else VECTORS in checksums]
-    manifest = {"wenzi": version, "lang": lang, "checksums": checksums}
-    with replacing(folder / MANIFEST) as file:
-        file.write(json.dumps(manifest, indent=2).encode() + b"\n")
-    remove_unlisted(folder)
-    return [folder / name for name in (*checksums, MANIFEST)]
+def check_output(folder: Path, inputs: Iterable[Path | None], base: Path | None = None) -> None:
+    """Refuse a folder in which `save` would fail, or would destroy anything but a model other than `base`."""
+    kinds = {name: form.file_kind for name, form in (_REQUIRED | _OPTIONAL).items()}
+    check_output_folder(folder, {MANIFEST: _MANIFEST_KIND, **kinds}, [*inputs, base and base / MANIFEST])
 
 
-def remove_unlisted(folder: Path) -> None:
-    """The parts of an earlier model in the folder, which hold what was learned from another text."""
-    with _manifest(folder) as manifest:
-        for name in _OPTIONAL.keys() - manifest["checksums"]:
-            (folder / name).unlink(missing_ok=True)
+def save(folder: Path, lang: str, model: Bundle) -> None:
+    """Any model in the folder is replaced whole, as its parts hold what was learned from another text."""
+    optional = {VECTORS: model.vectors.arrays() if len(model.vectors.words) else {}, RERANKER: model.reranker}
+    with replacing_files(folder) as draft:
+        checksums = {
+            LANGUAGE_MODEL: model.language_model.save(draft / LANGUAGE_MODEL),
+            LEXICON: arrayfile.write(draft / LEXICON, FORMAT, model.table),
+        }
+        for name, arrays in optional.items():
+            if arrays:
+                checksums[name] = arrayfile.write(draft / name, _OPTIONAL[name], arrays)
+        version = VERSIONS[2 if RERANKER in checksums else VECTORS in checksums]
+        manifest = {"wenzi": version, "lang": lang, "checksums": checksums}
+        (draft / MANIFEST).write_bytes(json.dumps(manifest, indent=2).encode() + b"\n")
+    for name in _OPTIONAL.keys() - checksums:
+        (folder / name).unlink(missing_ok=True)
 
 
 def open_model(model: Path | Bundle | None, lang: str) -> Opened:
@@ -70,8 +74,7 @@ def load(folder: Path, lang: str) -> Bundle:
     with _manifest(folder) as manifest:
         if manifest["lang"] != lang:
             raise WenziError(f"{folder}: a model for {manifest['lang']}, not for {lang}")
-        formats = {LANGUAGE_MODEL: stored.FORMAT, LEXICON: FORMAT}
-        formats |= {name: form for name, form in _OPTIONAL.items() if name in manifest["checksums"]}
+        formats = _REQUIRED | {name: form for name, form in _OPTIONAL.items() if name in manifest["checksums"]}
         files = {name: arrayfile.read(folder / name, form) for name, form in formats.items()}
         if manifest["checksums"] != {name: file.checksum for name, file in files.items()}:
             raise WenziError(f"{folder}: its files come from different builds; copy or build the whole folder again")

@@ -138,7 +138,7 @@ class Engine:
         if isinstance(lines, str):
             raise TypeError("expected a list of lines, not one string")
         spread = map if self._is_neural else in_threads  # a network uses all cores by itself
-        for batch in spread(lambda batch: self._candidates(batch, n), _batches(lines)):
+        for batch in spread(lambda batch: self._candidates(batch, n), _batches(lines, n)):
             yield from batch
 
     def _candidates(self, lines: Sequence[tuple[str, str]], n: int) -> list[list[Candidate]]:
@@ -159,11 +159,12 @@ class Engine:
         return list(listed.values())
 
 
-def _batches(lines: Iterable[Line]) -> Iterator[list[tuple[str, str]]]:
+def _batches(lines: Iterable[Line], n: int) -> Iterator[list[tuple[str, str]]]:
+    """Each takes about as long, whatever `n` is."""
     batch, size = [], 0
     for line in lines:
         batch.append((line, "") if isinstance(line, str) else line)
-        size += len(batch[-1][0]) + 1
+        size += (len(batch[-1][0]) + 1) * (1 + n // 10)
         if size >= _BATCH_KEYS:
             yield batch
             batch, size = [], 0

@@ -6,7 +6,6 @@ from collections.abc import Collection
 from wenzi.errors import WenziError
 
 LANGUAGES = ("zh", "ja")
-ENCODINGS = {"zh": ("gb18030", "big5"), "ja": ("cp932", "euc_jp")}  # that are tried, besides those of Unicode
 MAX_KEYS = 100_000
 MAX_CANDIDATES = 1000
 MAX_COMPOSITION = 1000  # keys in a session that are not yet picked for

@@ -27,7 +27,7 @@ def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> Ite
     """`map` on all cores. Results keep their order, and only a few are computed ahead of the reader."""
     workers = cores()
     pending: deque[Future[Result]] = deque()
-    with ThreadPoolExecutor(workers) as pool:
+    with _pool() as pool:
         for item in items:
             pending.append(pool.submit(function, item))
             if len(pending) > 2 * workers:
@@ -50,10 +50,20 @@ def as_they_come(function: Callable[[Item], Result], items: Iterable[Item]) -> I
             pending.put(failed)
         pending.put(None)
 
-    with ThreadPoolExecutor(cores()) as pool:
+    with _pool() as pool:
         Thread(target=feed, daemon=True).start()
         while future := pending.get():
             yield future.result()
+
+
+@contextmanager
+def _pool() -> Iterator[ThreadPoolExecutor]:
+    """Work that has not begun is dropped if its reader stops."""
+    pool = ThreadPoolExecutor(cores())
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 @contextmanager

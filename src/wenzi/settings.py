@@ -12,7 +12,8 @@ from wenzi.channels.pinyin.layouts import Layout
 from wenzi.channels.typing.styles import Styles
 from wenzi.errors import WenziError
 from wenzi.limits import LAYOUTS, SCRIPTS
-from wenzi.text.files import read_lines, write_blocks
+from wenzi.text.files import read_lines
+from wenzi.text.outputs import write_blocks
 
 FILE = "settings.toml"
 _FUZZY_RATE = 0.2
@@ -82,7 +83,7 @@ def save_setting(folder: Path, name: str, value: str | bool) -> None:
 
 
 def _text(folder: Path) -> str:
-    return "".join(line + "\n" for line in read_lines(folder / FILE, ["gb18030"]))
+    return "".join(line + "\n" for line in read_lines(folder / FILE, lang="zh"))
 
 
 def _changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:

@@ -23,8 +23,14 @@ def test_a_second_file_after_an_option_is_not_trained_on(command):
 
 
 def test_one_line_out_for_each_line_in():
-    lines = "nihao\n\n😀\r\n  \nshu\t一棵\n\x0b?\u2028!\n".encode() + b"\xff\xff\nnihao"
-    assert wenzi("convert", stdin=lines).stdout == "你好\n\n😀\n\n树\n?\u2028!\n\ufffd\ufffd\n你好\n"
+    lines = "nihao\n\n😀\r\n  \nshu\t一棵\n\x0b?\u2028!\nnihao".encode()
+    assert wenzi("convert", stdin=lines).stdout == "你好\n\n😀\n\n树\n?\u2028!\n你好\n"
+
+
+def test_bytes_that_are_not_text_stop_it_after_the_lines_before():
+    done = wenzi("convert", stdin=b"nihao\n\xff\xff\nnihao")
+    assert (done.returncode, done.stdout) == (1, "你好\n")
+    assert done.stderr[0].startswith("wenzi: standard input, line 2: not text in ")
 
 
 def test_candidates_and_json():

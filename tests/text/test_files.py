@@ -1,12 +1,12 @@
 import bz2
 import gzip
-import io
 import lzma
+from contextlib import suppress
 
 import pytest
 
 from wenzi import WenziError
-from wenzi.text.files import find_texts, read_lines, replacing, stream_lines
+from wenzi.text.files import find_texts, read_lines, split_lines, to_utf8
 
 LINES = ["nihao\t你好", "", "shangshan\t上山\u2028\x0b"]
 SAVED = [
@@ -16,40 +16,38 @@ SAVED = [
 ]
 
 
-class Trickle(io.BytesIO):
-    def read(self, size=-1):
-        return super().read(3)
+def decoded(pieces, encoding=None, lang=""):
+    return split_lines(b"".join(to_utf8(pieces, "file", encoding, lang)).decode())
 
 
 @pytest.mark.parametrize("data", SAVED)
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, data):
     (tmp_path / "file").write_bytes(data)
-    assert read_lines(tmp_path / "file", ["gb18030"]) == LINES
-    for stream in (io.BytesIO(data), Trickle(data)):
-        assert [line for block in stream_lines(stream, ["gb18030"]) for line in block] == LINES
+    assert read_lines(tmp_path / "file", lang="zh") == LINES
+    assert decoded([data[start : start + 3] for start in range(0, len(data), 3)], lang="zh") == LINES
 
 
 def test_odd_utf8_is_not_taken_for_another_encoding(tmp_path):
     (tmp_path / "file").write_bytes("\x01\x02é".encode())
-    assert read_lines(tmp_path / "file", ["gb18030", "big5"]) == ["\x01\x02é"]
+    assert read_lines(tmp_path / "file", lang="zh") == ["\x01\x02é"]
 
 
 @pytest.mark.parametrize(("suffix", "module"), [("gz", gzip), ("bz2", bz2), ("xz", lzma)])
 def test_compressed_files(tmp_path, suffix, module):
     path = tmp_path / f"text.{suffix}"
     path.write_bytes(module.compress(SAVED[0]))
-    assert read_lines(path, []) == LINES
+    assert read_lines(path) == LINES
     for damaged in (module.compress(SAVED[0])[:-9], module.compress(SAVED[0])[:10] + b"\xff" * 30):
         path.write_bytes(damaged)
         with pytest.raises(WenziError, match="cannot be unpacked"):
-            read_lines(path, [])
+            read_lines(path)
 
 
 @pytest.mark.parametrize("data", [b"\x89PNG\xff\xff", "nihao".encode("utf-16-le")])
 def test_what_is_not_text_is_refused(tmp_path, data):
     (tmp_path / "file").write_bytes(data)
     with pytest.raises(WenziError, match="save it as UTF-8"):
-        read_lines(tmp_path / "file", ["gb18030"])
+        read_lines(tmp_path / "file", lang="zh")
 
 
 def test_folders_give_their_text_files(tmp_path):
@@ -60,9 +58,73 @@ def test_folders_give_their_text_files(tmp_path):
     assert find_texts([tmp_path, tmp_path / "b.TXT"]) == (texts, [tmp_path / "photo.png"])
 
 
-def test_an_interrupted_write_leaves_the_old_file(tmp_path):
-    (tmp_path / "file").write_bytes(b"old")
-    with pytest.raises(KeyboardInterrupt), replacing(tmp_path / "file") as file:
-        file.write(b"new")
-        raise KeyboardInterrupt
-    assert [(path.name, path.read_bytes()) for path in tmp_path.iterdir()] == [("file", b"old")]
+CHINESE = "今天下午我们去图书馆看书，然后一起回家吃饭。\n" * 8
+TRADITIONAL = "今天下午我們去圖書館看書，然後一起回家吃飯。\n" * 8
+JAPANESE = "今日の午後は図書館で本を読んでから、家に帰ります。\n" * 8
+RUSSIAN = "мама мыла раму\nэто простой текст\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "lang"),
+    [
+        ("李娟\tli juan\n赵怡\tzhao yi\n", "gbk", "zh"),
+        ("王芳\n", "gbk", "zh"),
+        ("陳美玲\tchen mei ling\n林志明\tlin zhi ming\n", "big5", "zh"),
+        ("台北\n", "big5", "zh-hant"),
+        ("中村\n", "euc_jp", "ja"),
+        ("中村\n", "cp932", "ja"),
+        ("café au lait\nthe dog’s bone\n", "cp1252", ""),
+        ("오늘은 날씨가 좋아서 공원에 갑니다\n" * 8, "cp949", ""),
+    ],
+)
+def test_the_language_decides_for_a_short_text(text, encoding, lang):
+    assert decoded([text.encode(encoding)], lang=lang) == text.splitlines()
+
+
+@pytest.mark.parametrize("lang", ["", "zh", "zh-hant", "ja"])
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [(CHINESE, "gbk"), (TRADITIONAL, "big5"), (JAPANESE, "cp932"), (JAPANESE, "euc_jp")],
+    ids=range(4),
+)
+def test_a_long_text_decides_for_itself(text, encoding, lang):
+    assert decoded([text.encode(encoding)], lang=lang) == text.splitlines()
+
+
+def test_a_named_encoding_is_used_for_all_but_plain_utf8():
+    assert decoded([RUSSIAN.encode("cp1251")], "windows-1251") == RUSSIAN.splitlines()
+    assert decoded(["谢谢".encode("gbk")], "gbk") == ["谢谢"]  # These bytes are valid UTF-8 too.
+    assert decoded(["a\n日本".encode("utf-16-be")], "UTF-16BE") == ["a", "日本"]
+    assert decoded(["日本\n語".encode("iso2022_jp")], "iso2022_jp") == ["日本", "語"]
+    assert decoded([CHINESE.encode()], "gbk") == CHINESE.splitlines()
+    with pytest.raises(WenziError, match="no such encoding"):
+        decoded([b"a"], "hex")
+
+
+@pytest.mark.parametrize(
+    ("data", "encoding", "line"),
+    [
+        (RUSSIAN.encode("cp1251"), None, 1),
+        (b"a\r\nb\r\n\xff\xff\n", None, 3),
+        (b"a\rb\r\0\r", None, 3),
+        (CHINESE.encode() + b"\xe9\n", None, 9),
+        (CHINESE.encode() + CHINESE.encode("gbk")[:10], None, 9),
+        ("你好世界".encode()[:-1], None, 1),
+        (CHINESE.encode("gbk") + b"\xbd\n", "gbk", 9),
+        (b"a\n" + CHINESE.encode("gbk") + b"\xbd\n", None, 2),
+        ("上\n上\n".encode("utf-16") + b"\x00\xd8a\x00", None, 3),
+    ],
+    ids=range(9),
+)
+def test_undecodable_bytes_are_an_error_at_their_line(data, encoding, line):
+    with pytest.raises(WenziError, match=f"file, line {line}: not text in .*--encoding"):
+        decoded([data], encoding)
+
+
+def test_damage_anywhere_is_never_read_as_other_text():
+    for text, encoding in [(CHINESE, "utf-8"), (CHINESE, "gbk"), (JAPANESE, "cp932"), (JAPANESE, "euc_jp")]:
+        data = text.encode(encoding)
+        for place in range(0, len(data), 7):
+            damaged = data[:place] + data[place + 1 :]
+            with suppress(WenziError):
+                assert decoded([damaged]) == damaged.decode(encoding).splitlines()

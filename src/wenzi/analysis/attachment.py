@@ -16,7 +16,7 @@ from sklearn.pipeline import make_pipeline
 
 from wenzi.analysis.clustering.paths import Member
 from wenzi.errors import WenziError
-from wenzi.text.files import ANY_LEGACY, read_lines
+from wenzi.text.files import read_lines
 
 _ENDING = re.compile(r"(?<=\w\w\w)(?:ies|ied|ing|ed|es|s|e|y)$")
 _DEPTH = 6  # bits of a path that make a class
@@ -57,10 +57,10 @@ def _stem(word: str) -> str:
     return "A" if word[0].isupper() and not word.isupper() else _ENDING.sub("", word.lower())
 
 
-def read_examples(path: str | PathLike[str]) -> list[tuple[Heads, str]]:
+def read_examples(path: str | PathLike[str], encoding: str | None = None) -> list[tuple[Heads, str]]:
     """A line is the four heads, and V or N. A number may come first."""
     examples = []
-    for number, line in enumerate(read_lines(Path(path), ANY_LEGACY), 1):
+    for number, line in enumerate(read_lines(Path(path), encoding), 1):
         if len(fields := line.split()) <= 4:
             fields = [each.strip() for each in re.split("[,;]", line) if each.strip()]
         if not fields:

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from wenzi.analysis.choosing import Chooser, Place
 from wenzi.errors import WenziError, at
-from wenzi.text.files import ANY_LEGACY
 from wenzi.text.tables import read_columns
 
 _STEM = 4  # letters, in which the forms of one word agree
@@ -40,10 +39,10 @@ def marked_place(line: str) -> Place:
     return Place(words, marked[0])
 
 
-def read_senses(path: Path) -> tuple[list[Place], list[str]]:
+def read_senses(path: Path, encoding: str | None = None) -> tuple[list[Place], list[str]]:
     """A line is a sense, a tab, and words of which one is marked."""
     places, senses = [], []
-    for number, fields in read_columns(path, ANY_LEGACY):
+    for number, fields in read_columns(path, encoding):
         with at(f"{path}, line {number}"):
             if len(filled := list(filter(None, fields))) < 2:
                 raise WenziError("expected a sense, a tab and some words; fix or remove the line")

@@ -24,10 +24,12 @@ class Job:
     lang: str = "zh"
     track: Track = quietly
     spread: Spread = in_threads
+    encoding: str | None = None
 
     @cached_property
     def digests(self) -> dict[Path, str]:
-        return {path: digest(path) for path in [*self.files, *self.word_lists]}
+        """What identifies each input to a checkpoint. The same bytes in another encoding are another text."""
+        return {path: f"{digest(path)} {self.encoding}" for path in [*self.files, *self.word_lists]}
 
     @cached_property
     def checkpoints(self) -> Checkpoints:

@@ -49,8 +49,6 @@ def adapt(job: Job, base: Path) -> Stored:
 
 
 def _finish(job: Job, model: bundle.Bundle) -> Stored:
-    for path in bundle.save(job.checkpoints.folder, job.lang, model):
-        path.replace(job.folder / path.name)
-    bundle.remove_unlisted(job.folder)
+    bundle.save(job.folder, job.lang, model)
     shutil.rmtree(job.checkpoints.folder)
     return model.language_model

@@ -47,7 +47,7 @@ class Recipe:
 
 def read_recipe(path: Path) -> Recipe:
     try:
-        settings = tomllib.loads("\n".join(read_lines(path, ["gb18030"])))
+        settings = tomllib.loads("\n".join(read_lines(path, lang="zh")))
         for name, value in settings.items():
             _check(name, value)
     except WenziError:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wenzi.errors import WenziError
-from wenzi.limits import ENCODINGS, MAX_KEYS
+from wenzi.limits import MAX_KEYS
 from wenzi.text.clauses import HAN
 from wenzi.text.files import read_lines
 
@@ -21,10 +21,10 @@ class Item(NamedTuple):
     context: str
 
 
-def read_set(path: Path, lang: str = "zh") -> list[Item]:
+def read_set(path: Path, lang: str = "zh", encoding: str | None = None) -> list[Item]:
     """Blank lines are passed over. A title or a header is refused, as it would count as errors."""
     items: list[Item] = []
-    for number, line in enumerate(read_lines(path, ENCODINGS[lang][:1]), 1):
+    for number, line in enumerate(read_lines(path, encoding, lang), 1):
         if not line.strip():
             continue
         keys, reference, context, *others = (*line.split("\t"), "", "")
@@ -43,9 +43,9 @@ def read_set(path: Path, lang: str = "zh") -> list[Item]:
     return items
 
 
-def read_answers(path: Path, count: int, lang: str = "zh") -> Iterator[list[str]]:
+def read_answers(path: Path, count: int, lang: str = "zh", encoding: str | None = None) -> Iterator[list[str]]:
     """Another engine's text for each item, up to any tab."""
-    lines = read_lines(path, ENCODINGS[lang][:1])
+    lines = read_lines(path, encoding, lang)
     if len(lines) < count or any(map(str.strip, lines[count:])):
         raise WenziError(f"{path}: has {len(lines):,} lines for {count:,} items; give one for each, in order")
     if not any(map(_HAS_WORD, (line.partition("\t")[0] for line in lines))):

@@ -18,9 +18,9 @@ __all__ = ["LanguageModel", "Model", "State", "load", "mix", "prune", "save", "t
 LanguageModel = Model  # the `kenlm` module has both names
 
 
-def load(path: str | PathLike[str]) -> Model:
+def load(path: str | PathLike[str], encoding: str | None = None) -> Model:
     """Open a binary or an ARPA file."""
-    return Model(path)
+    return Model(path, encoding=encoding)
 
 
 def save(model: Model, path: str | PathLike[str], bits: int = EXACT) -> None:

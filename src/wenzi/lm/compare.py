@@ -14,7 +14,9 @@ from wenzi.lm.pack import pack
 from wenzi.lm.training import Settings, counted, estimate, read
 from wenzi.lm.trie import IMPOSSIBLE
 from wenzi.lm.vocabulary import BOS, EOS, UNK
-from wenzi.text.files import replacing
+from wenzi.text.outputs import FileKind, replacing
+
+PLOT = FileKind("plot", lambda head: b"matplotlib" in head.lower())  # It signs each format that it writes.
 
 
 class Comparison(NamedTuple):

@@ -13,7 +13,7 @@ from wenzi.errors import WenziError
 from wenzi.lm.vocabulary import BOS, EOS, UNK, Vocabulary
 from wenzi.lm.words import ABSENT, Words, index, learn, slot_of, split
 from wenzi.parallel import in_threads
-from wenzi.text.files import STDIN, read_blocks, split_lines
+from wenzi.text.files import name_of, read_blocks, split_lines
 
 _LINES = 10_000  # that are joined into one block
 
@@ -25,6 +25,7 @@ class Text:
     files: tuple[Path, ...] = ()
     lines: Iterable[str] = ()
     encoding: str | None = None
+    lang: str = ""  # The language that is expected helps to tell the encoding.
 
     @classmethod
     def of(cls, text: "TextLike", encoding: str | None = None) -> "Text":
@@ -36,12 +37,12 @@ class Text:
 
     @property
     def name(self) -> str:
-        return ", ".join("standard input" if path == STDIN else str(path) for path in self.files) or "the text"
+        return ", ".join(map(name_of, self.files)) or "the text"
 
     def blocks(self) -> Iterator[Array]:
         """Whole lines of UTF-8."""
         for path in self.files:
-            for block in read_blocks(path, encoding=self.encoding):
+            for block in read_blocks(path, self.encoding, self.lang):
                 yield np.frombuffer(block, np.uint8)
         lines = iter(self.lines)
         while batch := [_one_line(line) for line in islice(lines, _LINES)]:

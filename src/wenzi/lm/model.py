@@ -40,8 +40,8 @@ class FullScore(NamedTuple):
 class Model:
     """An n-gram model, from a binary or an ARPA file. All scores are log10. Threads may share a model."""
 
-    def __init__(self, path: str | bytes | os.PathLike[str] | Stored) -> None:
-        self.stored = path if isinstance(path, Stored) else load_stored(Path(os.fsdecode(path)))
+    def __init__(self, path: str | bytes | os.PathLike[str] | Stored, *, encoding: str | None = None) -> None:
+        self.stored = path if isinstance(path, Stored) else load_stored(Path(os.fsdecode(path)), encoding)
         self.vocabulary, self._trie, _ = self.stored
         self.order = self.stored.order
         self._ranges = [range(MISSING, size) for size in self.stored.sizes]

@@ -8,6 +8,7 @@ from wenzi.compiled import Array
 from wenzi.errors import WenziError
 from wenzi.lm.batch import score_tokens
 from wenzi.lm.corpus import Text, sentences
+from wenzi.lm.spelling import Speller
 from wenzi.lm.stored import Stored
 from wenzi.lm.vocabulary import EOS, UNK
 from wenzi.lm.words import split
@@ -23,6 +24,7 @@ class Perplexity(NamedTuple):
     unknown: int  # how many words the model lacks
     logprob: float
     unknown_logprob: float  # their part of that
+    spelling_logprob: float  # of spelling them, which is no part of that
 
     @property
     def per_word(self) -> float:
@@ -34,11 +36,12 @@ class Perplexity(NamedTuple):
 
     @property
     def per_character(self) -> float:
-        return float(10 ** (-self.logprob / self.characters))
+        """Unknown words must be spelled, so that models with different vocabularies can be compared."""
+        return float(10 ** (-(self.logprob + self.spelling_logprob) / self.characters))
 
 
 def measure(model: Stored, text: Text) -> Perplexity:
-    table = model.vocabulary.table
+    table, speller = model.vocabulary.table, Speller(model.vocabulary)
 
     def measure_block(block: Array) -> Array:
         words = split(block, model.vocabulary.characters)
@@ -48,9 +51,10 @@ def measure(model: Stored, text: Text) -> Perplexity:
         spelled = np.count_nonzero((block > 32) & (block & 0xC0 != 0x80))
         if not model.vocabulary.characters:
             spelled -= 3 * markers.count(b"<s>") + 4 * markers.count(b"</s>")
-        return np.array([ends, len(tokens) - ends, spelled + ends, unknown.sum(), scores.sum(), scores[unknown].sum()])
+        counts = [ends, len(tokens) - ends, spelled + ends, unknown.sum()]
+        return np.array([*counts, scores.sum(), scores[unknown].sum(), speller.logprob(block, words)])
 
-    totals = sum(in_threads(measure_block, text.blocks()), np.zeros(6)).tolist()
+    totals = sum(in_threads(measure_block, text.blocks()), np.zeros(len(Perplexity._fields))).tolist()
     if not totals[0]:
         raise WenziError(f"{text.name}: no sentence to measure; give one a line")
     return Perplexity._make([*map(int, totals[:4]), *totals[4:]])

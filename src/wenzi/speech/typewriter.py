@@ -23,7 +23,7 @@ from wenzi.limits import check_count
 from wenzi.lm.predict import unigram_logprobs
 from wenzi.search.viterbi import Beam
 from wenzi.settings import Settings
-from wenzi.text.files import write_blocks
+from wenzi.text.outputs import FileKind, write_blocks
 from wenzi.text.records import read_records
 
 RIVALS = 20  # texts that are ranked
@@ -31,6 +31,8 @@ _TAGGER = BUNDLED / "speech" / "tagger.bin"
 _BEAM = Beam(BEAMS["zh"].size, 5.0)
 _RAREST = -5.0  # log10 P(character | syllable)
 Place = str | PathLike[str] | None
+
+WEIGHTS = FileKind("speech weights", lambda head: all(f'"{name}"'.encode() in head for name in Weights._fields))
 
 
 class Weights(NamedTuple):

@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from wenzi.errors import WenziError
-from wenzi.text.files import STDIN, read_blocks, split_lines
+from wenzi.text.files import name_of, read_blocks, split_lines
 
 
-def read_records(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+def read_records(path: Path, encoding: str | None = None, lang: str = "") -> Iterator[tuple[str, dict[str, Any]]]:
     """Each after its place, for messages, as soon as it arrives. Blank lines are passed over."""
-    name = "standard input" if path == STDIN else path
-    lines = enumerate(chain.from_iterable(split_lines(block.decode()) for block in read_blocks(path)), 1)
+    name = name_of(path)
+    blocks = read_blocks(path, encoding, lang)
+    lines = enumerate(chain.from_iterable(split_lines(block.decode()) for block in blocks), 1)
     for number, line in lines:
         if line.strip() in ("{", "["):  # it is laid out for people
             line = "\n".join([line, *(rest for _, rest in lines)])

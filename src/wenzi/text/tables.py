@@ -2,7 +2,6 @@
 
 import csv
 import re
-from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,9 +18,9 @@ class Table(NamedTuple):
     rows: list[tuple[int, list[str]]]  # each with the number of its line
 
 
-def read_table(path: Path, legacy: Sequence[str] = ("gb18030", "big5")) -> Table:
+def read_table(path: Path, encoding: str | None = None, lang: str = "") -> Table:
     """Blank lines and comments are passed over. A Rime row is its text, its code and its weight, in that order."""
-    source = [line.strip(" \u3000") for line in read_lines(path, legacy)]
+    source = [line.strip(" \u3000") for line in read_lines(path, encoding, lang)]
     uncommented = source.index("# no comment") + 1 if "# no comment" in source else len(source)  # as in Rime
     lines = [
         (number, line)
@@ -39,9 +38,9 @@ def read_table(path: Path, legacy: Sequence[str] = ("gb18030", "big5")) -> Table
     return Table(separator, [(number, _fields(line, separator)) for number, line in lines])
 
 
-def read_columns(path: Path, legacy: Sequence[str]) -> list[tuple[int, list[str]]]:
+def read_columns(path: Path, encoding: str | None = None, lang: str = "") -> list[tuple[int, list[str]]]:
     """Rows of sentences between tabs, each with the number of its line. Quotes are text, unless all rows have them."""
-    lines = [(number, line) for number, line in enumerate(read_lines(path, legacy), 1) if line.strip()]
+    lines = [(number, line) for number, line in enumerate(read_lines(path, encoding, lang), 1) if line.strip()]
     if all(line.startswith('"') and line.endswith('"') for _, line in lines):  # as a spreadsheet may save them
         lines = [(number, line[1:-1].replace('"\t"', "\t").replace('""', '"')) for number, line in lines]
     return [(number, [field.strip() for field in line.split("\t")]) for number, line in lines]

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wenzi.errors import WenziError
-from wenzi.limits import ENCODINGS, MAX_USER_WORDS, MAX_WORD_LENGTH
+from wenzi.limits import MAX_USER_WORDS, MAX_WORD_LENGTH
 from wenzi.text.tables import RIME, Table, read_table
 from wenzi.user.readings import Reader
 from wenzi.user.rows import Row, has_han, is_number, rows_in
@@ -46,7 +46,7 @@ def _table(path: Path, lang: str) -> tuple[Table, str]:
         if head.startswith(MAGIC):
             return Table("\t", list(enumerate(scel_rows(path), 1))), "word"
         lang = lang or "ja" * bool(_KANA_FIELD(head.decode("cp932", "replace")))
-    return read_table(path, ENCODINGS[lang or "zh"]), "line"
+    return read_table(path, lang=lang or "zh"), "line"
 
 
 def _are_logarithms(kind: str, numbers: list[list[str]]) -> bool:

@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wenzi.errors import WenziError
-from wenzi.text.files import ANY_LEGACY, read_lines, write_blocks
+from wenzi.text.files import read_lines
+from wenzi.text.outputs import FileKind, write_blocks
 
-_ROW = re.compile(r"\s*([01]+)[\t ]+([^\t ]+)[\t ]+([0-9]+)\s*").fullmatch
+_ROW = re.compile(r"\s*([01]+)[\t ]+([^\t ]+)[\t ]+([0-9]+)\s*")
+PATHS = FileKind.of_lines("word clusters", _ROW.pattern)
 
 
 class Member(NamedTuple):
@@ -23,10 +25,10 @@ def write_paths(members: Iterable[Member], path: str | PathLike[str]) -> None:
     write_blocks(Path(path), (f"{bits}\t{word}\t{count}\n".encode() for bits, word, count in members))
 
 
-def read_paths(path: str | PathLike[str]) -> list[Member]:
+def read_paths(path: str | PathLike[str], encoding: str | None = None) -> list[Member]:
     members = []
-    for number, line in enumerate(read_lines(Path(path), ANY_LEGACY), 1):
-        if row := _ROW(line):
+    for number, line in enumerate(read_lines(Path(path), encoding), 1):
+        if row := _ROW.fullmatch(line):
             members.append(Member(row[1], row[2], int(row[3])))
         elif line.strip():
             raise WenziError(f"{path}, line {number}: expected bits, a word and a count; mend or remove the line")

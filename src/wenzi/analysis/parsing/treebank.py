@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 
 from wenzi.errors import WenziError, at
-from wenzi.text.files import ANY_LEGACY, read_lines
+from wenzi.text.files import read_lines
 from wenzi.text.trees import Tree, read_trees
 
 _FUNCTION = re.compile(r"(?<=[^-])[-=|].*")
@@ -14,9 +14,9 @@ _PUNCTUATION = (",", ":", "``", "''", ".", "PU", "PUNCT")
 _ROOTS = ("ROOT", "TOP")
 
 
-def read_treebank(path: str | PathLike[str]) -> list[Tree]:
+def read_treebank(path: str | PathLike[str], encoding: str | None = None) -> list[Tree]:
     """Without empty elements, and with no function or index on the label of a phrase."""
-    lines = read_lines(Path(path), ANY_LEGACY)
+    lines = read_lines(Path(path), encoding)
     with at(path, ", "):
         trees = [tree for tree in map(_cleaned, read_trees(lines)) if tree]
     if not trees:

@@ -20,7 +20,6 @@ from wenzi.compiled import Array
 from wenzi.errors import WenziError
 from wenzi.lm.corpus import Text, TextLike
 from wenzi.lm.vocabulary import EOS, RESERVED
-from wenzi.text.files import ANY_LEGACY
 from wenzi.text.tables import read_table
 
 _LONGEST = 6
@@ -84,10 +83,10 @@ def useless(words: Sequence[str], counts: Array) -> set[str]:
     return dropped
 
 
-def read_counts(path: str | PathLike[str]) -> dict[str, float]:
+def read_counts(path: str | PathLike[str], encoding: str | None = None, lang: str = "") -> dict[str, float]:
     """A line is a word, and its count is the first number after it, or else 1. So jieba's and Rime's lists will do."""
     counts = defaultdict[str, float](float)
-    for _, (word, *fields) in read_table(Path(path), ANY_LEGACY).rows:
+    for _, (word, *fields) in read_table(Path(path), encoding, lang).rows:
         counts[word] += next((float(field) or 0.5 for field in fields if _COUNT(field)), 1.0)
     if not counts:
         raise WenziError(f"{path}: holds no word; give one on each line, perhaps with its count")

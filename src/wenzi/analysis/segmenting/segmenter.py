@@ -50,10 +50,10 @@ class Segmenter:
         self._trie, self._matcher, self._width, self._simplifies = trie, matcher, width, simplifies
 
     @classmethod
-    def load(cls, lang: str = "zh", model: str | PathLike[str] | None = None) -> Self:
+    def load(cls, lang: str = "zh", model: str | PathLike[str] | None = None, encoding: str | None = None) -> Self:
         """`model` is a folder from `wenzi build` or a file from `wenzi lm train`. By default, it is the bundled one."""
         if model is not None and not Path(model).is_dir():
-            return cls.of_model(load_stored(Path(model)))
+            return cls.of_model(load_stored(Path(model), encoding))
         lang = bundle.language_of(Path(model)) if model else check_language(lang)
         stored, lexicon, *_ = bundle.open_model(Path(model) if model else None, lang)
         bigrams = stored.trie._replace(layout=stored.trie.layout[:2])  # longer n-grams are slower, and cut no better

@@ -8,18 +8,18 @@ from pathlib import Path
 from sys import intern
 
 from wenzi.errors import WenziError
-from wenzi.text.files import ANY_LEGACY, read_lines
+from wenzi.text.files import read_lines
 
 Sentence = Sequence[tuple[str, str]]  # words with their tags
 _COLUMNS = {"upos": 3, "xpos": 4}
 _ROW = re.compile(r"[0-9]+([-.][0-9]+)?\t[^\t]*\t[^\t]*\t").match
 
 
-def read_tagged(path: str | PathLike[str], tags: str = "upos") -> list[Sentence]:
+def read_tagged(path: str | PathLike[str], tags: str = "upos", encoding: str | None = None) -> list[Sentence]:
     """`tags` names the column of a CoNLL-U file."""
     if tags not in _COLUMNS:
         raise WenziError(f"no such column of tags: {tags!r}; choose upos or xpos")
-    lines = read_lines(Path(path), ANY_LEGACY)
+    lines = read_lines(Path(path), encoding)
     try:
         sentences = list(_conllu(lines, tags) if any(map(_ROW, lines[:1000])) else _slashed(lines))
     except WenziError as error:
@@ -62,10 +62,10 @@ def _slashed(lines: list[str]) -> Iterator[Sentence]:
             yield [(intern(word), intern(tag)) for word, _, tag in parts]
 
 
-def read_dictionary(path: str | PathLike[str]) -> dict[str, set[str]]:
+def read_dictionary(path: str | PathLike[str], encoding: str | None = None) -> dict[str, set[str]]:
     """A line is a word, and then the tags that it may have. Counts are passed over."""
     tags = defaultdict(set)
-    for number, line in enumerate(read_lines(Path(path), ANY_LEGACY), 1):
+    for number, line in enumerate(read_lines(Path(path), encoding), 1):
         word, *fields = line.split() or [""]
         listed = [tag for field in fields for tag in re.split(r"(?<=\w),(?=\w)", field) if not tag.isdigit()]
         if word and not listed:

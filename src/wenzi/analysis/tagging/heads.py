@@ -6,7 +6,6 @@ from pathlib import Path
 
 from wenzi.analysis.tagging.files import Sentence
 from wenzi.errors import WenziError
-from wenzi.text.files import ANY_LEGACY
 from wenzi.text.tables import read_table
 
 # Of Universal Dependencies, and of the older universal set.
@@ -24,9 +23,9 @@ def headwords(sentences: Iterable[Sentence], function_tags: Collection[str] = FU
     return {word: 2 * as_function[word] <= count for word, count in counts.most_common()}
 
 
-def read_headwords(path: Path) -> dict[str, bool]:
+def read_headwords(path: Path, encoding: str | None = None) -> dict[str, bool]:
     """From lines of a word and H or F."""
-    rows = read_table(path, ANY_LEGACY).rows
+    rows = read_table(path, encoding).rows
     for number, fields in rows or [(1, [])]:
         if fields[1:2] not in (["H"], ["F"]):
             raise WenziError(f"{path}, line {number}: expected a word, a tab and H or F; fix or remove the line")

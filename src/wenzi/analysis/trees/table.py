@@ -11,7 +11,7 @@ import numpy as np
 
 from wenzi.compiled import Array
 from wenzi.errors import WenziError
-from wenzi.text.files import ANY_LEGACY, read_lines
+from wenzi.text.files import read_lines
 
 MISSING = ("", "?", "na", "n/a", "nan", "null")
 _NUMERIC = re.compile(r"[-+−]?[0-9.,]*[0-9][0-9.,]*([eE][-+]?[0-9]+)?").fullmatch
@@ -19,10 +19,10 @@ Row = tuple[int, list[str]]  # its last line, and its fields
 
 
 def read_features(
-    path: str | PathLike[str], texts: Collection[str] = (), numbers: Collection[str] = ()
+    path: str | PathLike[str], texts: Collection[str] = (), numbers: Collection[str] = (), encoding: str | None = None
 ) -> dict[str, Array]:
     """A column holds numbers if most of it does. `texts` and `numbers` name columns whose kind is known."""
-    separator, (_, names), body = _rows(Path(path))
+    separator, (_, names), body = _rows(Path(path), encoding)
     table = {}
     for place, name in filter(lambda column: column[1], enumerate(names)):
         cells = {line: fields[place] if place < len(fields) else "" for line, fields in body}
@@ -35,13 +35,13 @@ def read_features(
     return table
 
 
-def _rows(path: Path) -> tuple[str, Row, list[Row]]:
+def _rows(path: Path, encoding: str | None) -> tuple[str, Row, list[Row]]:
     """The separator, the header and the examples. A row of one field above wider ones is a title."""
-    lines = [line + "\n" for line in read_lines(path, ANY_LEGACY)]
+    lines = [line + "\n" for line in read_lines(path, encoding)]
     separator = max("\t;,", key=lambda separator: sum(separator in line for line in lines[:100]))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
-        rows = [(reader.line_num, [field.strip() for field in fields]) for fields in reader if fields]
+        rows = [(reader.line_num, [field.strip() for field in fields]) for fields in reader if _is_row(fields)]
     except csv.Error as error:
         raise WenziError(f"{path}, line {reader.line_num}: {error}; close the quote") from None
     widths = [len(list(filter(None, fields))) for _, fields in rows]
@@ -57,6 +57,11 @@ def _rows(path: Path) -> tuple[str, Row, list[Row]]:
         if any(fields[len(names) :]):
             raise WenziError(f"{path}, line {line}: has more fields than the header; quote any that has a separator")
     return separator, rows[start], body
+
+
+def _is_row(fields: list[str]) -> bool:
+    """A line of nothing but white space is blank. One of separators is a row whose values are all missing."""
+    return len(fields) > 1 or any(map(str.strip, fields))
 
 
 def _numbers(column: str, cells: dict[int, str], separator: str) -> dict[int, float]:

@@ -14,7 +14,6 @@ from wenzi.build.job import Job
 from wenzi.build.progress import step
 from wenzi.compiled import Array
 from wenzi.errors import WenziError
-from wenzi.limits import ENCODINGS
 from wenzi.parallel import slices
 from wenzi.text.files import read_lines
 
@@ -34,7 +33,7 @@ def words_for(job: Job) -> dict[str, Array]:
 
 
 def _analyse_file(job: Job, path: Path) -> dict[str, Array]:
-    lines = read_lines(path, ENCODINGS["ja"])
+    lines = read_lines(path, job.encoding, job.lang)
     for pattern, replacement in job.recipe.replace.items():
         lines = [re.sub(pattern, replacement, line) for line in lines]
     arrays = {}

@@ -24,9 +24,9 @@ class Cleaner:
         others = (chr(point) for point in range(0x4E00, 0xA000) if chr(point) not in standard)
         self._is_traditional = re.compile(f"[{''.join(c for c in others if simplify(c) != c)}]").search
 
-    def clean(self, path: Path) -> str:
+    def clean(self, path: Path, encoding: str | None = None) -> str:
         """A clause a line. Only lines that hold a traditional character are converted, as others could be harmed."""
-        lines = read_lines(path, ["gb18030", "big5"])
+        lines = read_lines(path, encoding, "zh")
         text = "\n".join([simplify(line) if self._is_traditional(line) else line for line in lines])
         for pattern, replacement in self._replacements.items():
             text = re.sub(pattern, replacement, text)

@@ -20,7 +20,7 @@ MAX_CHARACTERS = 2_000_000_000
 
 def words_for(job: Job) -> dict[str, Array]:
     known = references.load()
-    listed = read_word_lists(job.word_lists, known.syllables)
+    listed = read_word_lists(job.word_lists, known.syllables, job.encoding)
     texts = clean(job, known.standard)
     return job.recall_words(lambda: choose_words(assemble(known, listed), texts, job.recipe, job.track, job.spread))
 
@@ -30,7 +30,7 @@ def clean(job: Job, standard: set[str]) -> dict[float, str]:
     cleaner, parts, size = Cleaner(standard, job.recipe.replace), defaultdict(list), 0
 
     def clean_file(path: Path) -> dict[str, Array]:
-        return {"text": np.frombuffer(cleaner.clean(path).encode(), np.uint8)}
+        return {"text": np.frombuffer(cleaner.clean(path, job.encoding).encode(), np.uint8)}
 
     for path in job.track(job.files, "Cleaning"):
         saved = job.checkpoints.recall((job.digests[path], job.recipe.replace), partial(clean_file, path))

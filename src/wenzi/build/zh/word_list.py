@@ -11,16 +11,16 @@ from wenzi.errors import WenziError
 from wenzi.text.tables import read_table
 
 
-def read_word_lists(paths: Iterable[Path], syllables: set[str]) -> dict[str, Weights]:
+def read_word_lists(paths: Iterable[Path], syllables: set[str], encoding: str | None = None) -> dict[str, Weights]:
     words: dict[str, Weights] = defaultdict(lambda: defaultdict(float))
     for path in paths:
-        for word, reading, count in _rows(path, syllables):
+        for word, reading, count in _rows(path, syllables, encoding):
             words[word][reading] += count + 0.1  # a count of 0 still lists the word
     return dict(words)
 
 
-def _rows(path: Path, syllables: set[str]) -> Iterator[tuple[str, Reading, float]]:
-    for number, fields in read_table(path).rows:
+def _rows(path: Path, syllables: set[str], encoding: str | None) -> Iterator[tuple[str, Reading, float]]:
+    for number, fields in read_table(path, encoding, "zh").rows:
         try:
             yield _parse(list(filter(None, fields)), syllables)
         except ValueError:

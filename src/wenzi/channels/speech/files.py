@@ -22,27 +22,32 @@ class Utterance(NamedTuple):
     text: str = ""  # that was said, if that is known
 
 
-def read_utterances(path: Path, labels: Sequence[str] = ()) -> Iterator[tuple[str, Utterance]]:
+def read_utterances(
+    path: Path, labels: Sequence[str] = (), encoding: str | None = None
+) -> Iterator[tuple[str, Utterance]]:
     """Each after its place, for messages. The file's name says what it is."""
     if {".slf", ".lat"} & {suffix.lower() for suffix in path.suffixes}:
-        lines = read_lines(path, ["gb18030"])
+        lines = read_lines(path, encoding, "zh")
         with at(path):
             found = [(str(path), Utterance(read_slf(lines)))]
     elif path.suffix.lower() == ".npy":
         with at(path):
             found = [(str(path), Utterance(_matrix(path, labels)))]
     else:
-        yield from ((place, _utterance(place, record, labels)) for place, record in read_records(path))
+        for place, record in read_records(path, encoding, "zh"):
+            yield place, _utterance(place, record, labels)
         return
     yield from found
 
 
-def read_labels(path: Path) -> list[str]:
+def read_labels(path: Path, encoding: str | None = None) -> list[str]:
     """One a line in the order of the matrix's columns, or each with the number of its column, perhaps in JSON."""
     if path.suffix.lower() == ".json":
-        rows = [[label, str(number)] for _, record in read_records(path) for label, number in record.items()]
+        rows = [
+            [label, str(number)] for _, record in read_records(path, encoding, "zh") for label, number in record.items()
+        ]
     else:
-        rows = [line.split() or [" "] for line in read_lines(path, ["gb18030"]) if line]
+        rows = [line.split() or [" "] for line in read_lines(path, encoding, "zh") if line]
     rows = [row for row in rows if not re.fullmatch(r"#\d+", row[0])]  # k2's own symbols have no column
     if all(len(row) == 1 for row in rows):
         return [label for [label] in rows]

@@ -2,7 +2,6 @@
 
 import gc
 import io
-import signal
 import sys
 from typing import Annotated
 
@@ -17,6 +16,7 @@ from wenzi.frontends.cli.evaluate import evaluate
 from wenzi.frontends.cli.serve import serve
 from wenzi.frontends.cli.strokes import strokes
 from wenzi.frontends.cli.typing import fit, type_here
+from wenzi.stopping import stopping_promptly
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -65,12 +65,10 @@ def _options(
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
-    for name in {"SIGTERM", "SIGHUP"}.intersection(dir(signal)):  # leave by an exception, so that drafts are removed
-        if signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
-            signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
     gc.set_threshold(100_000)  # commands make many objects and few cycles
     try:
-        app(prog_name="wenzi")
+        with stopping_promptly():
+            app(prog_name="wenzi")
     except WenziError as error:
         sys.exit(f"wenzi: {error}")
     except OSError as error:

@@ -10,7 +10,7 @@ from typing import Annotated, TypeVar
 import typer
 
 from wenzi.errors import WenziError, needing
-from wenzi.frontends.cli.options import Lang, ModelFolder, RawText, texts_in
+from wenzi.frontends.cli.options import Encoding, Lang, ModelFolder, RawText, texts_in
 from wenzi.limits import check_language
 
 Item = TypeVar("Item")
@@ -29,6 +29,7 @@ def build(
     adapt: Annotated[bool, typer.Option("--adapt", help="Start from the bundled model, or from --model.")] = False,
     model: ModelFolder = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Segment on a Dask cluster.")] = None,
+    encoding: Encoding = None,
 ) -> None:
     """Make a conversion model from raw text.
 
@@ -45,12 +46,14 @@ def build(
         from wenzi.parallel import connect, on_cluster
 
         files = texts_in(text)
+        base = model or bundle.BUNDLED / lang
+        bundle.check_output(output, [*files, *(words or []), recipe], base if adapt else None)
         settings = read_recipe(recipe) if recipe else Recipe()
         if unused := settings.unused_patterns(files):
             print(f"wenzi: {recipe} weighs files that are not here: {', '.join(unused)}", file=sys.stderr)
-        job = Job(files, words or [], settings, output, lang, _track)
+        job = Job(files, words or [], settings, output, lang, _track, encoding=encoding)
         if adapt:
-            made = pipeline.adapt(job, model or bundle.BUNDLED / lang)
+            made = pipeline.adapt(job, base)
         elif scheduler:
             with connect(scheduler) as client:
                 made = pipeline.build(replace(job, spread=partial(on_cluster, client)))

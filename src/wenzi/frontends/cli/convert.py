@@ -8,8 +8,19 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wenzi.errors import WenziError
-from wenzi.frontends.cli.options import AsJson, Lang, Layout, ModelFolder, Neural, NeuralModel, Script, neural_settings
-from wenzi.limits import ENCODINGS, MAX_CANDIDATES, check_keys
+from wenzi.frontends.cli.options import (
+    AsJson,
+    Encoding,
+    Lang,
+    Layout,
+    ModelFolder,
+    Neural,
+    NeuralModel,
+    Script,
+    expected_language,
+    neural_settings,
+)
+from wenzi.limits import MAX_CANDIDATES, check_keys
 
 if TYPE_CHECKING:
     from wenzi import Candidate
@@ -26,6 +37,7 @@ def convert(
     model: ModelFolder = None,
     neural: Neural = False,
     neural_model: NeuralModel = None,
+    encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """Convert pinyin to Chinese, or kana to Japanese.
@@ -40,20 +52,21 @@ def convert(
         lang, model, user_dir=user_folder(), layout=layout, script=script, **neural_settings(neural, neural_model)
     )
     show = _json if as_json else _plain
-    for lines in [[(typed, "") for typed in keys]] if keys else _from_stdin(lang):
+    from_stdin = _from_stdin(encoding, expected_language(lang, engine.settings.script))
+    for lines in [[(typed, "") for typed in keys]] if keys else from_stdin:
         ranked = zip(lines, engine.rank_many(lines, n), strict=True)
         sys.stdout.write("".join([show(typed, candidates) + "\n" for (typed, _), candidates in ranked]))
         sys.stdout.flush()
 
 
-def _from_stdin(lang: str) -> Iterator[list[tuple[str, str]]]:
+def _from_stdin(encoding: str | None, lang: str) -> Iterator[list[tuple[str, str]]]:
     """Lines in blocks, as they arrive, so that a program may wait for each answer."""
-    from wenzi.text.files import standard_input, stream_lines
+    from wenzi.text.files import STDIN, read_blocks, split_lines
 
     number = 0
-    for block in stream_lines(standard_input(), ENCODINGS[lang][:1]):
+    for block in read_blocks(STDIN, encoding, lang):
         lines = []
-        for line in block:
+        for line in split_lines(block.decode()):
             number += 1
             typed, _, context = line.partition("\t")
             try:

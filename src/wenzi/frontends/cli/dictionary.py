@@ -51,7 +51,8 @@ def export_words(
     form: Annotated[str, typer.Option("--format", help=f"{', '.join(WORD_LISTS)}. Else by the file's name.")] = "",
 ) -> None:
     """Write all your words, in a form that `import` reads."""
-    from wenzi.text.files import STDIN, write_blocks
+    from wenzi.text.files import STDIN
+    from wenzi.text.outputs import write_blocks
     from wenzi.user.exporting import export, form_of, suits
 
     path = file or output or STDIN

@@ -7,7 +7,18 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from wenzi.frontends.cli.options import AsJson, Lang, Layout, ModelFolder, Neural, NeuralModel, Script, neural_settings
+from wenzi.frontends.cli.options import (
+    AsJson,
+    Encoding,
+    Lang,
+    Layout,
+    ModelFolder,
+    Neural,
+    NeuralModel,
+    Script,
+    expected_language,
+    neural_settings,
+)
 from wenzi.limits import MAX_CANDIDATES, check_language
 
 if TYPE_CHECKING:
@@ -29,6 +40,7 @@ def evaluate(
         Path | None,
         typer.Option(metavar="PATH", help="For a paired test: another model, or another engine's text for each line."),
     ] = None,
+    encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """Measure the character error rate (CER) on evaluation sets."""
@@ -38,7 +50,8 @@ def evaluate(
     from wenzi.evaluate.sets import read_answers, read_set
     from wenzi.user.store import user_folder
 
-    loaded = [read_set(path, check_language(lang)) for path in sets]
+    expected = expected_language(check_language(lang), script)
+    loaded = [read_set(path, expected, encoding) for path in sets]
     lines = [(item.keys, item.context if context else "") for items in loaded for item in items]
 
     def convert(folder: Path | None, **more: Any) -> Iterator[list[str]]:
@@ -48,7 +61,9 @@ def evaluate(
     def judged(answers: Iterator[list[str]]) -> list[list[Outcome]]:
         return [[judge(next(answers), item.references) for item in items] for items in loaded]
 
-    theirs = against and judged(convert(against) if against.is_dir() else read_answers(against, len(lines), lang))
+    theirs = against and judged(
+        convert(against) if against.is_dir() else read_answers(against, len(lines), expected, encoding)
+    )
     reports, mean = summarise(ours := judged(convert(model, **neural_settings(neural, neural_model))))
     rows = list(zip(map(str, sets), reports, strict=True))
     result = {"n": n, "sets": [{"set": name, **report._asdict()} for name, report in rows], "mean": mean._asdict()}

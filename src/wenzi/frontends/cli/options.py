@@ -36,12 +36,21 @@ RawText = Annotated[
     typer.Argument(help="Text files, or folders of .txt and .md files; may be compressed.", callback=without_strays),
 ]
 Count = Annotated[int, typer.Option("-n", min=1, max=MAX_CANDIDATES, help="How many candidates to give.")]
+Encoding = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="The encoding of input that is not UTF-8. By default, it is detected."),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Write JSON.")]
 
 
 def neural_settings(neural: bool, name: str | None) -> dict[str, Any]:
     """A name turns it on."""
     return {"neural": neural or bool(name) or None, "neural_model": name}
+
+
+def expected_language(lang: str, script: str | None) -> str:
+    """What tells the encoding of a short text. People who write traditional Chinese save it in Big5."""
+    return "zh-hant" if lang == "zh" and script not in (None, "simplified") else lang
 
 
 def texts_in(paths: list[Path]) -> list[Path]:

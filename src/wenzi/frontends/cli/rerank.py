@@ -10,7 +10,7 @@ import typer
 from wenzi.errors import WenziError, needing
 from wenzi.frontends.cli.analysis.shared import group
 from wenzi.frontends.cli.lm.options import listed
-from wenzi.frontends.cli.options import Lang, ModelFolder, RawText, texts_in
+from wenzi.frontends.cli.options import Encoding, Lang, ModelFolder, RawText, texts_in
 from wenzi.limits import MAX_CLUSTERS, RERANKING_MODELS, TRAINERS, check_language
 
 if TYPE_CHECKING:
@@ -41,19 +41,20 @@ def train(
     analyses: Analyses = 1,
     classes: Classes = 256,
     heads: Heads = None,
+    encoding: Encoding = None,
 ) -> None:
     """Adapt the bundled model, or --model, to raw text, and give it a reranker."""
     from wenzi import bundle
+    from wenzi.text.files import find_texts
 
-    if output.is_file() or output.resolve() == (model or bundle.BUNDLED / lang).resolve():
-        raise WenziError(f"{output}: is a file, or the model that this starts from; name another folder")
+    bundle.check_output(output, [*find_texts(text)[0], heads], model or bundle.BUNDLED / lang)
     with needing("analysis"):
         from wenzi.rescore.structured.reranker import FIXED
         from wenzi.rescore.training import rotation
 
-        plan = rotation.Plan(_named(models), trainer, not alone, folds, lists, n, analyses, classes, _read_heads(heads))
-        corpus = _read(text, lang, model)
-        output.mkdir(parents=True, exist_ok=True)
+        headwords = _read_heads(heads, encoding)
+        plan = rotation.Plan(_named(models), trainer, not alone, folds, lists, n, analyses, classes, headwords)
+        corpus = _read(text, lang, model, encoding)
         made, reranker = rotation.train(corpus, plan, _tell)
     bundle.save(output, lang, made)
     weights = zip([*FIXED, *reranker.models], reranker.weights.dense, strict=True)
@@ -74,6 +75,7 @@ def compare(
     analyses: Analyses = 1,
     classes: Classes = 256,
     heads: Heads = None,
+    encoding: Encoding = None,
 ) -> None:
     """Set the models side by side, and the trainers. The baseline is a trigram of the text."""
     if not (test or domain):
@@ -83,10 +85,11 @@ def compare(
         from wenzi.evaluate.sets import read_set
         from wenzi.rescore.training.rotation import Plan
 
-        plan = Plan(_named(models), lists=lists, n=n, analyses=analyses, classes=classes, heads=_read_heads(heads))
-        sets = [read_set(path, check_language(lang)) for path in test or []]
-        other = domain and _read(domain, lang, model)
-        corpus, heading = _read(text, lang, model), f"{'CER %':>6}  {'reduction %, 95% interval':>26}"
+        headwords = _read_heads(heads, encoding)
+        plan = Plan(_named(models), lists=lists, n=n, analyses=analyses, classes=classes, heads=headwords)
+        sets = [read_set(path, check_language(lang), encoding) for path in test or []]
+        other = domain and _read(domain, lang, model, encoding)
+        corpus, heading = _read(text, lang, model, encoding), f"{'CER %':>6}  {'reduction %, 95% interval':>26}"
         if sets:
             rows = list(compare_models(corpus, sets, plan, _tell))
             print(f"{'in place of the trigram':>34}  {'beside it':>34}\n{heading}  {heading}  model")
@@ -103,19 +106,19 @@ def _named(models: str) -> Sequence[str]:
     return {"all": RERANKING_MODELS, "none": ()}.get(models, tuple(dict.fromkeys(listed("--models", models, str))))
 
 
-def _read(text: list[Path], lang: str, model: Path | None) -> "Corpus":
+def _read(text: list[Path], lang: str, model: Path | None, encoding: str | None) -> "Corpus":
     from wenzi.rescore.training.corpus import Corpus
     from wenzi.rescore.training.rotation import check_size
 
-    corpus = Corpus.read(texts_in(text), check_language(lang), model)
+    corpus = Corpus.read(texts_in(text), check_language(lang), model, encoding)
     check_size(corpus, ", ".join(map(str, text)))
     return corpus
 
 
-def _read_heads(path: Path | None) -> dict[str, bool]:
+def _read_heads(path: Path | None, encoding: str | None) -> dict[str, bool]:
     from wenzi.analysis.tagging.heads import read_headwords
 
-    return read_headwords(path) if path else {}
+    return read_headwords(path, encoding) if path else {}
 
 
 def _written(result: "Result | None") -> str:

@@ -10,7 +10,7 @@ import typer
 
 from wenzi.errors import WenziError, at
 from wenzi.frontends.cli.analysis.shared import Output, group
-from wenzi.frontends.cli.options import AsJson, Count, ModelFolder, Script
+from wenzi.frontends.cli.options import AsJson, Count, Encoding, ModelFolder, Script
 
 if TYPE_CHECKING:
     from wenzi.channels.speech.files import Utterance
@@ -36,13 +36,14 @@ def run(
     script: Script = None,
     model: ModelFolder = None,
     tagger: Tagger = None,
+    encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """Write a line for each utterance, with tabs between its candidates."""
     from wenzi.speech import Typewriter, Weights
 
     typewriter = Typewriter(Weights.load(weights) if weights else None, model, tagger, script or "simplified")
-    for place, (heard, context, _) in _read(files, labels):
+    for place, (heard, context, _) in _read(files, labels, encoding):
         with at(place):
             found = typewriter.transcribe(heard, n, context)
         described = {"candidates": [each._asdict() | {"terms": each.terms._asdict()} for each in found]}
@@ -59,14 +60,16 @@ def train(
     script: Script = None,
     model: ModelFolder = None,
     tagger: Tagger = None,
+    encoding: Encoding = None,
 ) -> None:
     """Learn the weights that suit a recogniser, from JSON utterances that each have a "text"."""
     from wenzi import speech
-    from wenzi.text.files import check_target
+    from wenzi.speech.typewriter import WEIGHTS
+    from wenzi.text.outputs import check_output
 
-    check_target(output, files)
+    check_output(output, WEIGHTS, [*files, labels, tagger])
     typewriter, examples = speech.Typewriter(None, model, tagger, script or "simplified"), []
-    for place, utterance in _read(files, labels):
+    for place, utterance in _read(files, labels, encoding):
         with at(place):
             if not utterance.text:
                 raise WenziError('has no "text"; give what was said')
@@ -76,8 +79,8 @@ def train(
     print("wenzi:", ", ".join(f"{name} {weight:.2f}" for name, weight in weights._asdict().items()), file=sys.stderr)
 
 
-def _read(files: list[Path], labels: Path | None) -> "Iterator[tuple[str, Utterance]]":
+def _read(files: list[Path], labels: Path | None, encoding: str | None) -> "Iterator[tuple[str, Utterance]]":
     from wenzi.channels.speech.files import read_labels, read_utterances
 
-    names = read_labels(labels) if labels else ()
-    return (each for path in files for each in read_utterances(path, names))
+    names = read_labels(labels, encoding) if labels else ()
+    return (each for path in files for each in read_utterances(path, names, encoding))

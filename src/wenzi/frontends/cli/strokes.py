@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from wenzi.errors import WenziError, at
-from wenzi.frontends.cli.options import AsJson, Count, Lang, ModelFolder, Script
+from wenzi.frontends.cli.options import AsJson, Count, Encoding, Lang, ModelFolder, Script, expected_language
 
 
 def strokes(
@@ -16,6 +16,7 @@ def strokes(
     n: Count = 10,
     script: Script = None,
     model: ModelFolder = None,
+    encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """Recognise drawn characters.
@@ -27,7 +28,7 @@ def strokes(
     from wenzi.text.records import read_records, text_field
 
     engine = Engine(lang, model, script=script)
-    for place, record in read_records(file):
+    for place, record in read_records(file, encoding, expected_language(lang, script)):
         with at(place):
             if ("strokes" in record) == ("row" in record):
                 raise WenziError('expected either "strokes" or "row"; give one of them')

@@ -10,7 +10,7 @@ import typer
 from wenzi.errors import at, needing
 from wenzi.frontends.cli.analysis.shared import group, write_lines
 from wenzi.frontends.cli.lm.options import text_of
-from wenzi.frontends.cli.options import AsJson, Count, Script
+from wenzi.frontends.cli.options import AsJson, Count, Encoding, Script
 
 if TYPE_CHECKING:
     from wenzi.translate import Translation
@@ -26,13 +26,14 @@ def run(
     n: Count = 1,
     script: Script = None,
     model: Annotated[Path | None, typer.Option(metavar="DIR", help="A folder from `wenzi translate train`.")] = None,
+    encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """An English line in, a Chinese line out, with tabs between its candidates."""
     from wenzi.translate import Translator
 
     translator = Translator(model, script or "simplified")
-    for number, line in enumerate(text or text_of(None, None).each_line(), 1):
+    for number, line in enumerate(text or text_of(None, encoding).each_line(), 1):
         with at(f"line {number}"):
             found = translator.rank(line, n)
         write_lines([_json(found) if as_json else "\t".join([each.text for each in found])])
@@ -42,13 +43,16 @@ def run(
 def train(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Lines of English, a tab and Chinese.")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to put the model in.")],
+    encoding: Encoding = None,
 ) -> None:
     """Align the words, learn the rules and tune their weights."""
     with needing("build,analysis"):
         from wenzi.translate.training.pairs import read_pairs
-        from wenzi.translate.training.pipeline import train_model
+        from wenzi.translate.training.pipeline import OUTPUTS, train_model
+    from wenzi.text.outputs import check_output_folder
 
-    train_model(read_pairs(files), output, lambda step: print(f"wenzi: {step}", file=sys.stderr))
+    check_output_folder(output, OUTPUTS, files)
+    train_model(read_pairs(files, encoding), output, lambda step: print(f"wenzi: {step}", file=sys.stderr))
 
 
 def _json(found: "list[Translation]") -> str:

@@ -7,7 +7,16 @@ from typing import Annotated
 import typer
 
 from wenzi.errors import WenziError
-from wenzi.frontends.cli.options import Lang, Layout, ModelFolder, Neural, NeuralModel, Script, neural_settings
+from wenzi.frontends.cli.options import (
+    Encoding,
+    Lang,
+    Layout,
+    ModelFolder,
+    Neural,
+    NeuralModel,
+    Script,
+    neural_settings,
+)
 
 
 def type_here(
@@ -39,6 +48,7 @@ def fit(
     lang: Lang = "zh",
     layout: Layout = None,
     model: ModelFolder = None,
+    encoding: Encoding = None,
 ) -> None:
     """Fit the typing model to what someone typed, and write it as tables for settings.toml."""
     from wenzi import Beam
@@ -50,7 +60,7 @@ def fit(
 
     if lang == "ja":
         raise WenziError("only the typing of Chinese can be fitted; leave out --lang")
-    items = [item for path in sets for item in read_set(path, check_language(lang))]
+    items = [item for path in sets for item in read_set(path, check_language(lang), encoding)]
     converter = Converter(lang, model, read_settings(None, {"layout": layout}), Beam())
     aligned = (
         converter.channel.align(item.keys, list(map(converter.stock.readings, item.references[0])))

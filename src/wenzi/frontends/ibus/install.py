@@ -18,7 +18,7 @@ from platformdirs import user_config_path, user_data_path
 
 from wenzi.errors import WenziError
 from wenzi.frontends.ibus import BUS_NAME, ENGINES, SYMBOLS
-from wenzi.text.files import write_blocks
+from wenzi.text.outputs import write_blocks
 
 SYSTEM_CACHE = Path("/var/cache/ibus/bus/registry")  # if it is there, IBus looks nowhere else
 _VARIABLE = "IBUS_COMPONENT_PATH"

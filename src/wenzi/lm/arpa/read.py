@@ -41,8 +41,8 @@ class _Rows(NamedTuple):
     backoffs: Array
 
 
-def read_arpa(path: Path) -> BackoffModel:
-    pieces = _pieces(path)
+def read_arpa(path: Path, encoding: str | None = None) -> BackoffModel:
+    pieces = _pieces(path, encoding)
     head: list[_Piece] = []
     for piece in pieces:
         if piece.section not in (b"", b"data\\", b"1-grams:"):
@@ -85,19 +85,27 @@ def read_arpa(path: Path) -> BackoffModel:
     return _assemble(path, vocabulary, joined, normalised=UNNORMALISED not in before)
 
 
-def _pieces(path: Path) -> Iterator[_Piece]:
+def _pieces(path: Path, encoding: str | None) -> Iterator[_Piece]:
+    """All that comes before the header is a preamble, even if it shows what the headings look like."""
     section, line = b"", 1
-    for block in read_blocks(path):
+    for block in read_blocks(path, encoding):
         start = 0
         for heading in _HEADING.finditer(block):
             before = block[max(heading.start() - 80, 0) : heading.start()].replace(b"\r", b"\n")
-            if not before.rpartition(b"\n")[2].strip():
+            starts_line = not before.rpartition(b"\n")[2].strip()
+            if starts_line and (section or _opens_header(block, heading)):
                 yield _Piece(section, line, block[start : heading.start()])
                 section, line, start = heading[1], line + block.count(b"\n", start, heading.end()), heading.end()
         yield _Piece(section, line, block[start:])
         line += count_lines(block[start:])
     if section.endswith(b":"):
         raise WenziError(f"{path}: stops before \\end\\, so it is truncated; copy or export it again")
+
+
+def _opens_header(block: bytes, heading: re.Match[bytes]) -> bool:
+    """Whether it is \\data\\ with real sizes after it. The end of a block may hide those."""
+    end = block.find(b"\\", heading.end())
+    return heading[1] == b"data\\" and (end < 0 or bool(_SIZE.search(block, heading.end(), end)))
 
 
 def _assemble(path: Path, vocabulary: Vocabulary, sections: list[_Rows], normalised: bool) -> BackoffModel:

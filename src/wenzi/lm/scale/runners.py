@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from wenzi.parallel import connect
-from wenzi.text.files import scratch_folder
+from wenzi.text.outputs import scratch_folder
 
 Handle = Any
 

@@ -16,7 +16,6 @@ from wenzi.compiled import Array
 from wenzi.errors import WenziError
 from wenzi.lexicon.dictionary import Dictionary
 from wenzi.lexicon.table import FOLLOWS, LEADS, Lexicon
-from wenzi.limits import ENCODINGS
 from wenzi.lm.vocabulary import EOS, UNK
 from wenzi.ranking import Line
 from wenzi.rescore.structured.hypotheses import CONTEXT
@@ -50,10 +49,10 @@ class Corpus:
     words: Array  # of the language model
 
     @classmethod
-    def read(cls, files: Iterable[Path], lang: str, folder: Path | None) -> "Corpus":
+    def read(cls, files: Iterable[Path], lang: str, folder: Path | None, encoding: str | None = None) -> "Corpus":
         base, parts = bundle.load(folder or bundle.BUNDLED / lang, lang), list[str]()
         for path in files:
-            raw = "\n".join([*read_lines(path, ENCODINGS[lang]), ""])
+            raw = "\n".join([*read_lines(path, encoding, lang), ""])
             kana, han = (len(re.findall(f"[{letters}]", raw[:100_000])) for letters in ("ぁ-ゖ", HAN))
             if han + kana and (kana > han / 10) != (lang == "ja"):
                 raise WenziError(f"{path}: is not in {lang}; leave it out, or name its language with --lang")

@@ -28,11 +28,11 @@ class Pair(NamedTuple):
     chinese: list[str]  # with `NUMBER` for each number of the English
 
 
-def read_pairs(paths: Iterable[Path]) -> list[tuple[str, str]]:
+def read_pairs(paths: Iterable[Path], encoding: str | None = None) -> list[tuple[str, str]]:
     """A line is English, a tab and Chinese. Further columns are passed over."""
     pairs: list[tuple[str, str]] = []
     for path in paths:
-        for number, fields in read_columns(path, ["gb18030"]):
+        for number, fields in read_columns(path, encoding, "zh"):
             source, target, *_ = *fields, ""
             if (source or target) and (not (source and target) or (not pairs and not _HAS_HAN(target))):
                 raise WenziError(f"{path}, line {number}: expected English, a tab and Chinese; fix or remove the line")

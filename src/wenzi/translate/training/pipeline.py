@@ -16,11 +16,11 @@ from wenzi.lm.training import Settings, train
 from wenzi.lm.trie import Trie
 from wenzi.lm.vocabulary import Vocabulary
 from wenzi.text.clauses import NUMBER
-from wenzi.text.files import write_blocks
 from wenzi.text.glossary import GLOSSARY
+from wenzi.text.outputs import FileKind, replacing_files
 from wenzi.translate import numbers
 from wenzi.translate.english import ENDS
-from wenzi.translate.model import Model
+from wenzi.translate.model import FILE, FORMAT, Model
 from wenzi.translate.training.alignment import align
 from wenzi.translate.training.dictionary import Glosses, glosses
 from wenzi.translate.training.extraction import Aligned, with_lexical_scores
@@ -35,6 +35,7 @@ _WORDS = 65_000  # different Chinese ones
 _GLOSSES, _KNOWN = 2, 8  # that are taken for a word or phrase, unless it occurs so often
 _STEM = 5  # letters
 _UNUSUAL = 2  # occurrences
+OUTPUTS = {FILE: FORMAT.file_kind, GLOSSARY: FileKind.of_lines("glossary", r"[a-z]+\t.+")}
 
 
 def train_model(texts: Sequence[tuple[str, str]], folder: Path, tell: Callable[[str], object]) -> None:
@@ -44,7 +45,6 @@ def train_model(texts: Sequence[tuple[str, str]], folder: Path, tell: Callable[[
         raise WenziError(f"all pairs are {unused}; give a short sentence on each line")
     if len(pairs) < len(texts):
         tell(f"passing over {len(texts) - len(pairs):,} pairs, as they are {unused}")
-    folder.mkdir(parents=True, exist_ok=True)
     dictionary, weights = glosses(), np.array(list(FEATURES.values()))
     different = list({pair.source: pair.target for pair in pairs}.items())
     if len(held := dict(different[:: max(len(different) // _HELD_OUT, 10)])) >= _FEWEST:
@@ -52,8 +52,9 @@ def train_model(texts: Sequence[tuple[str, str]], folder: Path, tell: Callable[[
         weights = tune(*_learn([pair for pair in pairs if pair.source not in held], dictionary, names), [*held.items()])
     tell("learning the rules")
     model, _ = _learn(pairs, dictionary, names)[1](weights)
-    model.save(folder)
-    write_blocks(folder / GLOSSARY, ["".join(glossary_lines(Translator(model), pairs, dictionary)).encode()])
+    with replacing_files(folder) as draft:
+        model.save(draft)
+        (draft / GLOSSARY).write_bytes("".join(glossary_lines(Translator(model), pairs, dictionary)).encode())
 
 
 def _learn(

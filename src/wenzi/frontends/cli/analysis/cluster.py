@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 from wenzi.errors import needing
-from wenzi.frontends.cli.analysis.shared import Least, Output, check_training, group, write_lines
+from wenzi.frontends.cli.analysis.shared import Least, Output, group, write_lines
 from wenzi.frontends.cli.lm.options import Texts, text_of
+from wenzi.frontends.cli.options import Encoding
 from wenzi.limits import CLUSTERINGS
 
 app = group("Put words into classes, with a tree over those.", first_is_default=True)
@@ -20,13 +21,17 @@ def train(
     clusters: Annotated[int, typer.Option("--clusters", "-c", help="How many classes.")] = 256,
     method: Annotated[str, typer.Option(help=f"One of: {', '.join(CLUSTERINGS)}.")] = "brown",
     least: Least = 1,
+    encoding: Encoding = None,
 ) -> None:
     """Cluster the words of a spaced text, and write each with its path and its count."""
-    check_training(output, None, text or [])
+    from wenzi.text.outputs import check_output
+
     with needing("analysis"):
         from wenzi.analysis.clustering import cluster, write_paths
+        from wenzi.analysis.clustering.paths import PATHS
 
-        write_paths(cluster(text_of(text, None), clusters, method, least), output)
+        check_output(output, PATHS, text or [])
+        write_paths(cluster(text_of(text, encoding), clusters, method, least), output)
 
 
 @app.command()
@@ -34,9 +39,10 @@ def draw(
     paths: Annotated[Path, typer.Argument(help="Lines of bits, a word and a count.")],
     words: Annotated[int, typer.Option(min=1, help="How many to show of each class.")] = 8,
     depth: Annotated[int | None, typer.Option(min=1, help="Cut the tree after so many bits.")] = None,
+    encoding: Encoding = None,
 ) -> None:
     """Draw the tree."""
     with needing("analysis"):
         from wenzi.analysis import clustering
 
-    write_lines(clustering.draw(clustering.read_paths(paths), words, depth))
+    write_lines(clustering.draw(clustering.read_paths(paths, encoding), words, depth))

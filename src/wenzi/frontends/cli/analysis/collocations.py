@@ -9,7 +9,7 @@ import typer
 from wenzi.errors import needing
 from wenzi.frontends.cli.analysis.shared import Least, blocks_of_lines, group, write_lines
 from wenzi.frontends.cli.lm.options import Texts, listed, text_of
-from wenzi.frontends.cli.options import Lang, ModelFolder
+from wenzi.frontends.cli.options import Encoding, Lang, ModelFolder
 from wenzi.limits import MAX_WINDOW
 
 app = group("Find words that go together.", first_is_default=True)
@@ -24,11 +24,12 @@ def pairs(
     n: Most = 100,
     by: Annotated[str, typer.Option(help="significance or information.")] = "significance",
     word: Annotated[str | None, typer.Option(help="Only the pairs that hold this word.")] = None,
+    encoding: Encoding = None,
 ) -> None:
     """List the strongest pairs of a spaced text: the words, their count, mutual information, G² and p."""
     from wenzi.analysis.collocations import collocations
 
-    if not (found := collocations(text_of(text, None), window, least, n, by, word)):
+    if not (found := collocations(text_of(text, encoding), window, least, n, by, word)):
         print(f"wenzi: no such pair occurs {least} times; the text needs spaces between its words", file=sys.stderr)
     for pair in found:
         print(*pair[:3], f"{pair.information:.2f}", f"{pair.significance:.1f}", f"{pair.p:.2g}", sep="\t")
@@ -36,12 +37,18 @@ def pairs(
 
 @app.command()
 def discover(
-    text: Texts = None, lang: Lang = "zh", model: ModelFolder = None, least: Least = 3, n: Most = 1000
+    text: Texts = None,
+    lang: Lang = "zh",
+    model: ModelFolder = None,
+    least: Least = 3,
+    n: Most = 1000,
+    encoding: Encoding = None,
 ) -> None:
     """List the words of a raw text that the model lacks, for `wenzi dict import` and `wenzi build --words`."""
     from wenzi.analysis import segmenting
 
-    write_lines("\t".join(map(str, word)) for word in segmenting.discover(text_of(text, None), lang, model, least)[:n])
+    found = segmenting.discover(text_of(text, encoding, lang), lang, model, least)
+    write_lines("\t".join(map(str, word)) for word in found[:n])
 
 
 @app.command()
@@ -50,11 +57,12 @@ def choose(
     corpus: Annotated[list[Path], typer.Option(metavar="FILE", help="Spaced text that uses them rightly. Repeatable.")],
     text: Texts = None,
     window: Annotated[int, typer.Option(min=1, max=MAX_WINDOW, help="Words that count on each side.")] = 5,
+    encoding: Encoding = None,
 ) -> None:
     """Copy spaced text, with the likeliest of some words wherever one of them stands."""
     with needing("analysis"):
         from wenzi.analysis.choosing import Chooser
 
-    chooser = Chooser.among(listed("the words", among, str), text_of(corpus, None), window)
-    for lines in blocks_of_lines(text):
+    chooser = Chooser.among(listed("the words", among, str), text_of(corpus, encoding), window)
+    for lines in blocks_of_lines(text, encoding):
         write_lines(map(" ".join, chooser.correct(map(str.split, lines))))

@@ -9,6 +9,7 @@ from wenzi.errors import WenziError, at, needing
 from wenzi.frontends.cli.analysis.shared import group, write_lines
 from wenzi.frontends.cli.estimating import as_accuracy, report
 from wenzi.frontends.cli.lm.options import Texts, text_of
+from wenzi.frontends.cli.options import Encoding
 from wenzi.limits import MAX_WINDOW
 
 app = group("Attach prepositional phrases, and choose the senses of words.")
@@ -22,6 +23,7 @@ def attach(
     text: Texts = None,
     classes: Annotated[Path | None, typer.Option(metavar="FILE", help="Of words, from `wenzi cluster`.")] = None,
     test: Test = None,
+    encoding: Encoding = None,
 ) -> None:
     """Attach phrases to verbs or nouns.
 
@@ -31,9 +33,10 @@ def attach(
         from wenzi.analysis.attachment import Attacher, Heads, read_examples
         from wenzi.analysis.clustering.paths import read_paths
 
-    attacher, source = Attacher(read_examples(examples), read_paths(classes) if classes else ()), text_of(text, None)
+    attacher = Attacher(read_examples(examples, encoding), read_paths(classes, encoding) if classes else ())
+    source = text_of(text, encoding)
     if test:
-        cases = read_examples(test)
+        cases = read_examples(test, encoding)
         _report(attacher.attach([heads for heads, _ in cases]), [place for _, place in cases])
         return
     for number, words in enumerate(map(str.split, source.each_line()), 1):
@@ -48,6 +51,7 @@ def sense(
     text: Texts = None,
     window: Annotated[int, typer.Option(min=1, max=MAX_WINDOW, help="Words that count on each side.")] = 20,
     test: Test = None,
+    encoding: Encoding = None,
 ) -> None:
     """Choose senses from examples.
 
@@ -56,9 +60,9 @@ def sense(
     with needing("analysis"):
         from wenzi.analysis.senses import Senses, marked_place, read_senses
 
-    chooser, source = Senses(*read_senses(examples), window), text_of(text, None)
+    chooser, source = Senses(*read_senses(examples, encoding), window), text_of(text, encoding)
     if test:
-        places, senses = read_senses(test)
+        places, senses = read_senses(test, encoding)
         with at(test):
             _report(list(map(chooser.choose, places)), senses)
         return
@@ -68,7 +72,7 @@ def sense(
 
 
 @app.command()
-def across(text: Texts = None) -> None:
+def across(text: Texts = None, encoding: Encoding = None) -> None:
     """Choose English senses by Chinese statistics.
 
     Each word is written with the translation that goes best with those of the others.
@@ -77,7 +81,7 @@ def across(text: Texts = None) -> None:
     from wenzi.translate.senses import choose_senses
 
     translator = Translator()
-    for line in text_of(text, None).each_line():
+    for line in text_of(text, encoding).each_line():
         write_lines([" ".join("/".join([word, *senses[:1]]) for word, senses in choose_senses(translator, line))])
 
 

@@ -11,7 +11,7 @@ from wenzi.errors import at, needing
 from wenzi.frontends.cli.analysis.shared import Output, group, write_lines
 from wenzi.frontends.cli.estimating import as_accuracy, report
 from wenzi.frontends.cli.lm.options import Texts, text_of
-from wenzi.frontends.cli.options import Count
+from wenzi.frontends.cli.options import Count, Encoding
 from wenzi.limits import MAX_PARSED, PARSE_SCORES, check_choice
 
 if TYPE_CHECKING:
@@ -31,9 +31,10 @@ def run(
     n: Count = 1,
     score: Score = "all",
     draw: Annotated[bool, typer.Option("--draw", help="Draw each tree.")] = False,
+    encoding: Encoding = None,
 ) -> None:
     """Spaced words in, a tree in brackets out. With -n, each comes after its score."""
-    parser, source = _load(model, score), text_of(text, None)
+    parser, source = _load(model, score), text_of(text, encoding)
     for number, words in enumerate(map(str.split, source.each_line()), 1):
         with at(f"{source.name}, line {number}"):
             parses = parser.parse(words, n, score) if words else []
@@ -49,15 +50,17 @@ def train(
     files: Trees,
     output: Output,
     plain: Annotated[bool, typer.Option("--plain", help="Keep the treebank's own rules, unrefined.")] = False,
+    encoding: Encoding = None,
 ) -> None:
     """Learn a tagger, a grammar, the scores on phrase levels, and their weights."""
-    from wenzi.text.files import check_target
+    from wenzi.text.outputs import check_output
 
-    check_target(output, files)
     with needing("analysis"):
         from wenzi.analysis import parsing
+        from wenzi.analysis.parsing.parser import FORMAT
 
-        parsing.train(_read(files), plain).save(output)
+        check_output(output, FORMAT.file_kind, files)
+        parsing.train(_read(files, encoding), plain).save(output)
 
 
 @app.command("eval")
@@ -66,12 +69,13 @@ def evaluate(
     files: Trees,
     score: Score = "all",
     longest: Annotated[int, typer.Option(min=1, max=MAX_PARSED, help="Sentences of more words are left out.")] = 40,
+    encoding: Encoding = None,
 ) -> None:
     """Measure the labelled F1 of a parser, from the words alone."""
     parser = _load(model, score)
     from wenzi.analysis.parsing import compare
 
-    trees = [tree for tree in _read(files) if len(tree.words) <= longest]
+    trees = [tree for tree in _read(files, encoding) if len(tree.words) <= longest]
     outcomes = (compare(parser.parse(tree.words, 1, score)[0].tree, tree) for tree in trees)
     report("labelled F1 of phrases", [(wrong / 2, both / 2) for wrong, both in outcomes], as_accuracy)
 
@@ -83,7 +87,7 @@ def _load(path: Path, score: str) -> "Parser":
     return Parser.load(path)
 
 
-def _read(files: list[Path]) -> "list[Tree]":
+def _read(files: list[Path], encoding: str | None) -> "list[Tree]":
     from wenzi.analysis.parsing import read_treebank
 
-    return [tree for path in files for tree in read_treebank(path)]
+    return [tree for path in files for tree in read_treebank(path, encoding)]

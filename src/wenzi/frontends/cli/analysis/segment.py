@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from wenzi.frontends.cli.analysis.shared import Output, blocks_of_lines, check_training, group, write_lines
+from wenzi.frontends.cli.analysis.shared import Output, blocks_of_lines, group, write_lines
 from wenzi.frontends.cli.lm.options import Texts, text_of
-from wenzi.frontends.cli.options import Lang
+from wenzi.frontends.cli.options import Encoding, Lang
 
 app = group("Cut unspaced text into words.", first_is_default=True)
 Words = Annotated[Path | None, typer.Option(metavar="FILE", help="A word on each line, perhaps with its count.")]
@@ -20,6 +20,7 @@ def cut(
     lang: Lang = "zh",
     model: Annotated[Path | None, typer.Option(metavar="PATH", help="From `wenzi build` or `wenzi lm train`.")] = None,
     words: Words = None,
+    encoding: Encoding = None,
 ) -> None:
     """A line in, its words out with spaces between. With --words, by that lexicon alone."""
     import numpy as np
@@ -30,11 +31,11 @@ def cut(
     if words and model:
         raise WenziError("give either --model or --words")
     if words:
-        counts = read_counts(words)
+        counts = read_counts(words, encoding, lang)
         segmenter = Segmenter.of_words(list(counts), np.array(list(counts.values())))
     else:
-        segmenter = Segmenter.load(lang, model)
-    for lines in blocks_of_lines(text):
+        segmenter = Segmenter.load(lang, model, encoding)
+    for lines in blocks_of_lines(text, encoding, lang):
         write_lines(map(" ".join, segmenter.cut_many(lines)))
 
 
@@ -44,13 +45,15 @@ def optimise(
     text: Texts = None,
     words: Words = None,
     rounds: Annotated[int, typer.Option(min=0, max=100, help="Of adding and dropping words.")] = 6,
+    encoding: Encoding = None,
 ) -> None:
     """Find a lexicon for a text, starting from --words or from characters, and write it with its counts."""
     from wenzi.analysis import segmenting
-    from wenzi.text.files import write_blocks
+    from wenzi.text.outputs import FileKind, check_output, write_blocks
 
-    check_training(output, None, text or [])
-    counts, _, bits = segmenting.optimise(text_of(text, None), segmenting.read_counts(words) if words else {}, rounds)
+    check_output(output, FileKind.of_lines("list of words and counts", r"\S+\t[0-9.]+"), [*(text or []), words])
+    start = segmenting.read_counts(words, encoding) if words else {}
+    counts, _, bits = segmenting.optimise(text_of(text, encoding), start, rounds)
     write_blocks(output, (f"{word}\t{count}\n".encode() for word, count in counts.items()))
     print(
         f"wenzi: {len(counts):,} words; bits a character by round:", *(f"{each:.3f}" for each in bits), file=sys.stderr

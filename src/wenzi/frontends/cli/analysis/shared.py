@@ -3,13 +3,16 @@
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
 from wenzi.errors import WenziError
 from wenzi.frontends.cli.lm.options import text_of
+
+if TYPE_CHECKING:
+    from wenzi.text.outputs import FileKind
 
 Output = Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The file to write.")]
 Model = Annotated[Path | None, typer.Option("--output", "-o", metavar="MODEL", help="The file to write.")]
@@ -32,20 +35,20 @@ def group(about: str, first_is_default: bool = False) -> typer.Typer:
     return typer.Typer(no_args_is_help=True, rich_markup_mode=None, help=about)
 
 
-def check_training(output: Path | None, estimate: str | None, inputs: Iterable[Path | None]) -> None:
-    from wenzi.text.files import check_target
+def check_training(output: Path | None, estimate: str | None, kind: "FileKind", inputs: Iterable[Path | None]) -> None:
+    from wenzi.text.outputs import check_output
 
     if not (output or estimate):
         raise WenziError("name a file for the model with -o, or measure it with --estimate")
     if output:
-        check_target(output, inputs)
+        check_output(output, kind, inputs)
 
 
-def blocks_of_lines(text: list[Path] | None) -> Iterator[list[str]]:
+def blocks_of_lines(text: list[Path] | None, encoding: str | None, lang: str = "") -> Iterator[list[str]]:
     """As soon as they arrive."""
     from wenzi.text.files import split_lines
 
-    return (split_lines(block.tobytes().decode()) for block in text_of(text, None).blocks())
+    return (split_lines(block.tobytes().decode()) for block in text_of(text, encoding, lang).blocks())
 
 
 def write_lines(lines: Iterable[str]) -> None:

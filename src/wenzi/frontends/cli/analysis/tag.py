@@ -10,6 +10,7 @@ from wenzi.errors import WenziError, needing
 from wenzi.frontends.cli.analysis.shared import Model, Output, blocks_of_lines, check_training, group, write_lines
 from wenzi.frontends.cli.estimating import Estimate, Folds, as_accuracy, report
 from wenzi.frontends.cli.lm.options import Texts, listed, text_of
+from wenzi.frontends.cli.options import Encoding
 from wenzi.limits import MAX_CANDIDATES
 
 if TYPE_CHECKING:
@@ -31,16 +32,18 @@ def train(
     rounds: Annotated[int, typer.Option(min=0, help="Of learning from errors. With 0, it only counts.")] = 6,
     estimate: Estimate = None,
     folds: Folds = 10,
+    encoding: Encoding = None,
 ) -> None:
     """Train on tagged text."""
     from wenzi.analysis import tagging
+    from wenzi.analysis.tagging.tagger import FORMAT
     from wenzi.evaluate.estimates import outcomes
 
     def trial(known: "list[Sentence]", unseen: "list[Sentence]") -> list[tuple[int, int]]:
         return tagging.train(known, form, rounds).judge(unseen)
 
-    check_training(output, estimate, files)
-    sentences = _read(files, column)
+    check_training(output, estimate, FORMAT.file_kind, files)
+    sentences = _read(files, column, encoding)
     with needing("analysis"):
         if estimate:
             report("words right", outcomes(sentences, trial, estimate, folds), as_accuracy)
@@ -63,13 +66,17 @@ def induce(
     ] = 1,
     column: Column = "upos",
     form: Form = "hmm",
+    encoding: Encoding = None,
 ) -> None:
     """Train on spaced text without tags, from a tag dictionary or a seed."""
     from wenzi.analysis import tagging
+    from wenzi.analysis.tagging.tagger import FORMAT
 
-    check_training(output, None, [*(text or []), *(seed or []), dictionary])
-    tags, tagged = tagging.read_dictionary(dictionary) if dictionary else {}, _read(seed or [], column)
-    sentences = [list(map(sys.intern, words)) for line in text_of(text, None).each_line() if (words := line.split())]
+    check_training(output, None, FORMAT.file_kind, [*(text or []), *(seed or []), dictionary])
+    tags = tagging.read_dictionary(dictionary, encoding) if dictionary else {}
+    tagged = _read(seed or [], column, encoding)
+    lines = text_of(text, encoding).each_line()
+    sentences = [list(map(sys.intern, words)) for line in lines if (words := line.split())]
     with needing("analysis"):
         tagger, logprobs = tagging.induce(sentences, tags, tagged, method, rounds, portions, form)
     tagger.save(output)
@@ -82,6 +89,7 @@ def run(
     model: Tagger,
     text: Texts = None,
     n: Annotated[int, typer.Option("-n", min=1, max=MAX_CANDIDATES, help="List so many, after their scores.")] = 1,
+    encoding: Encoding = None,
 ) -> None:
     """Spaced words in, word/TAG out."""
     from wenzi.analysis import tagging
@@ -90,7 +98,7 @@ def run(
         return " ".join(map("/".join, zip(words, tags, strict=True)))
 
     tagger = tagging.Tagger.load(model)
-    for lines in blocks_of_lines(text):
+    for lines in blocks_of_lines(text, encoding):
         sentences = list(map(str.split, lines))
         if n == 1:
             write_lines(map(written, sentences, tagger.tag_many(sentences)))
@@ -106,6 +114,7 @@ def evaluate(
     files: Tagged,
     against: Annotated[Path | None, typer.Option(metavar="MODEL", help="Another tagger, for a paired test.")] = None,
     column: Column = "upos",
+    encoding: Encoding = None,
 ) -> None:
     """Measure a tagger on tagged text."""
     import numpy as np
@@ -119,7 +128,7 @@ def evaluate(
             raise WenziError(f"{files[0]}: has other tags than {path}; in CoNLL-U, choose the column with --tags")
         return tagger.judge(sentences)
 
-    sentences = _read(files, column)
+    sentences = _read(files, column, encoding)
     report("words right", ours := judged(model), as_accuracy)
     if against:
         report(f"by {against}", theirs := judged(against), as_accuracy)
@@ -132,15 +141,16 @@ def heads(
     files: Tagged,
     function: Annotated[str, typer.Option(metavar="TAG,...", help="Of function words; else the universal ones.")] = "",
     column: Column = "upos",
+    encoding: Encoding = None,
 ) -> None:
     """List each word with H if it is mostly a headword, and F if a function word."""
     from wenzi.analysis.tagging.heads import FUNCTION_TAGS, headwords
 
-    table = headwords(_read(files, column), listed("--function", function, str) or FUNCTION_TAGS)
+    table = headwords(_read(files, column, encoding), listed("--function", function, str) or FUNCTION_TAGS)
     write_lines(f"{word}\t{'H' if is_head else 'F'}" for word, is_head in table.items())
 
 
-def _read(files: list[Path], column: str) -> "list[Sentence]":
+def _read(files: list[Path], column: str, encoding: str | None) -> "list[Sentence]":
     from wenzi.analysis.tagging import read_tagged
 
-    return [sentence for path in files for sentence in read_tagged(path, column)]
+    return [sentence for path in files for sentence in read_tagged(path, column, encoding)]

@@ -10,6 +10,7 @@ from wenzi.errors import WenziError, needing
 from wenzi.frontends.cli.analysis.shared import Model, check_training, group, write_lines
 from wenzi.frontends.cli.estimating import Estimate, Folds, as_accuracy, report
 from wenzi.frontends.cli.lm.options import Texts, listed, text_of
+from wenzi.frontends.cli.options import Encoding
 
 sentences = group("Find the ends of sentences, by a decision tree.")
 tree = group("Grow a classification or regression tree from a table of your own.")
@@ -21,14 +22,20 @@ _MOST_CLASSES = 20  # a target with more different numbers is a quantity
 
 @sentences.command("train")
 def train_splitter(
-    text: Texts = None, output: Model = None, select: Select = True, estimate: Estimate = None, folds: Folds = 10
+    text: Texts = None,
+    output: Model = None,
+    select: Select = True,
+    estimate: Estimate = None,
+    folds: Folds = 10,
+    encoding: Encoding = None,
 ) -> None:
     """Train on raw text with one sentence on each line."""
     from wenzi.analysis.trees import Splitter
+    from wenzi.analysis.trees.ends import FORMAT
     from wenzi.evaluate.estimates import outcomes
 
-    check_training(output, estimate, text or [])
-    lines = list(filter(str.strip, text_of(text, None).each_line()))
+    check_training(output, estimate, FORMAT.file_kind, text or [])
+    lines = list(filter(str.strip, text_of(text, encoding).each_line()))
     with needing("analysis"):
         if estimate:
             found = outcomes(lines, lambda known, unseen: Splitter.train(known, select).judge(unseen), estimate, folds)
@@ -41,13 +48,14 @@ def train_splitter(
 def run_splitter(
     model: Trained,
     text: Annotated[list[Path] | None, typer.Argument(help="Running text. Else standard input.")] = None,
+    encoding: Encoding = None,
 ) -> None:
     """Write each sentence of a text on a line of its own."""
     from wenzi.analysis.trees import Splitter
 
     splitter, held, size = Splitter.load(model), [], 0
     for source in [[path] for path in text or []] or [[]]:
-        for _, lines in groupby(text_of(source, None).each_line(), lambda line: bool(line.strip())):
+        for _, lines in groupby(text_of(source, encoding).each_line(), lambda line: bool(line.strip())):
             held.append("\n".join(lines))
             if (size := size + len(held[-1])) > 1 << 20:
                 write_lines(splitter.split("\n\n".join(held)))
@@ -78,22 +86,24 @@ def train(
     select: Select = True,
     estimate: Estimate = None,
     folds: Folds = 10,
+    encoding: Encoding = None,
 ) -> None:
     """Grow a tree, and prune it by cross-validation."""
     import numpy as np
 
     from wenzi.analysis.trees import Tree, grow, read_features
     from wenzi.analysis.trees.table import MISSING
+    from wenzi.analysis.trees.tree import FORMAT
     from wenzi.evaluate.estimates import outcomes
 
-    check_training(output, estimate, [table])
+    check_training(output, estimate, FORMAT.file_kind, [table])
     texts = [*listed("--categories", categories, str), *[target] * (regression is False)]
-    columns = read_features(table, texts, numbers=[target] * bool(regression))
+    columns = read_features(table, texts, [target] if regression else [], encoding)
     if target not in columns:
         raise WenziError(f"{table}: has no column {target!r}; choose from {', '.join(columns)}")
     targets = columns.pop(target)
     is_quantity = regression or (targets.dtype == float and len(np.unique(targets)) > _MOST_CLASSES)
-    written = read_features(table, [*columns, target])[target]
+    written = read_features(table, [*columns, target], encoding=encoding)[target]
     given = [row for row, text in enumerate(written) if text.lower() not in MISSING]
     if not is_quantity:  # equal numbers are one class, under its first spelling
         spellings: dict[object, str] = {}
@@ -118,13 +128,13 @@ def train(
 
 
 @tree.command()
-def run(model: Trained, table: Table) -> None:
+def run(model: Trained, table: Table, encoding: Encoding = None) -> None:
     """Write the answer for each row."""
     from wenzi.analysis.trees import Tree, read_features
 
     loaded = Tree.load(model)
     texts, numbers = ({name for name, value in loaded.measures if (value is None) == kind} for kind in (False, True))
-    write_lines(map(str, loaded.predict(read_features(table, texts, numbers))))
+    write_lines(map(str, loaded.predict(read_features(table, texts, numbers, encoding))))
 
 
 @tree.command()

@@ -10,7 +10,6 @@ from wenzi.errors import WenziError
 from wenzi.frontends.cli.lm.options import (
     Bits,
     Characters,
-    Encoding,
     HeldOut,
     ModelFile,
     Order,
@@ -20,6 +19,7 @@ from wenzi.frontends.cli.lm.options import (
     size_of,
     text_of,
 )
+from wenzi.frontends.cli.options import Encoding
 from wenzi.limits import SMOOTHERS
 
 if TYPE_CHECKING:
@@ -78,12 +78,13 @@ def prune(
     ] = None,
     size: Annotated[int | None, typer.Option(help="Keep at most this many n-grams.")] = None,
     bits: Bits = 32,
+    encoding: Encoding = None,
 ) -> None:
     """Make a model smaller by Stolcke's entropy pruning."""
     from wenzi.lm import formats, pruning
 
-    formats.check_output(output, bits)
-    _save(pruning.shrink(formats.load_ngrams(model), threshold, size), output, bits)
+    formats.check_output(output, bits, [model])
+    _save(pruning.shrink(formats.load_ngrams(model, encoding), threshold, size), output, bits)
 
 
 def mix(
@@ -97,11 +98,11 @@ def mix(
     """Merge a linear mixture of models, with weights that are given or fitted by EM."""
     from wenzi.lm import corpus, formats, mixing
 
-    formats.check_output(output, bits, [held_out])
+    formats.check_output(output, bits, [*models, held_out])
     chosen = listed("--weights", weights, float)
     if bool(chosen) == bool(held_out):
         raise WenziError("give either --weights, or --held-out text to fit them on")
-    mixture = mixing.Mixture(list(map(formats.load_ngrams, models)))
+    mixture = mixing.Mixture([formats.load_ngrams(model, encoding) for model in models])
     if held_out:
         chosen = mixture.fit(corpus.read_known(text_of([held_out], encoding), mixture.vocabulary)).tolist()
         print(f"wenzi: the weights are {','.join(f'{weight:.4f}' for weight in chosen)}", file=sys.stderr)
@@ -112,19 +113,19 @@ def adapt(model: ModelFile, output: Output, text: Texts = None, bits: Bits = 32,
     """Adapt a model to the domain of some text."""
     from wenzi.lm import corpus, domain, formats
 
-    formats.check_output(output, bits, text or [])
-    general = formats.load_ngrams(model)
+    formats.check_output(output, bits, [model, *(text or [])])
+    general = formats.load_ngrams(model, encoding)
     adapted = domain.adapt(general, *corpus.read_open(text_of(text, encoding), general.vocabulary.characters))
     print(f"wenzi: the domain's weight is {adapted.weight:.2f}", file=sys.stderr)
     _save(adapted.model, output, bits)
 
 
-def convert(model: ModelFile, output: Output, bits: Bits = 32) -> None:
+def convert(model: ModelFile, output: Output, bits: Bits = 32, encoding: Encoding = None) -> None:
     """Write a model in another format."""
     from wenzi.lm import formats
 
-    formats.check_output(output, bits)
-    _save(formats.load_ngrams(model), output, bits)
+    formats.check_output(output, bits, [model])
+    _save(formats.load_ngrams(model, encoding), output, bits)
 
 
 def _save(model: "BackoffModel", output: Path, bits: int) -> None:

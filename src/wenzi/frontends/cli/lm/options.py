@@ -28,15 +28,14 @@ Output = Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="AR
 Bits = Annotated[int, typer.Option(help="Quantise a binary model's values to 2 to 16 bits; 32 keeps them exact.")]
 Order = Annotated[int, typer.Option(help="The longest n-gram.")]
 Characters = Annotated[bool, typer.Option("--characters", help="Make each character a word.")]
-Encoding = Annotated[str | None, typer.Option(help="The text's encoding, if it is not to be detected.")]
 HeldOut = Annotated[Path | None, typer.Option(metavar="FILE", help="Text to fit weights or discounts on.")]
 
 
-def text_of(files: list[Path] | None, encoding: str | None) -> "Text":
+def text_of(files: list[Path] | None, encoding: str | None, lang: str = "") -> "Text":
     from wenzi.lm.corpus import Text
     from wenzi.text.files import STDIN
 
-    return Text(tuple(files or [STDIN]), encoding=encoding)
+    return Text(tuple(files or [STDIN]), encoding=encoding, lang=lang)
 
 
 def size_of(text: str) -> float:

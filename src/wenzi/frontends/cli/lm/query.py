@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from wenzi.frontends.cli.lm.options import Encoding, ModelFile, Texts, text_of
-from wenzi.frontends.cli.options import AsJson
+from wenzi.frontends.cli.lm.options import ModelFile, Texts, text_of
+from wenzi.frontends.cli.options import AsJson, Encoding
 
 Before = Annotated[str, typer.Argument(help="The start of a sentence.")]
 
@@ -16,7 +16,7 @@ def score(model: ModelFile, text: Texts = None, encoding: Encoding = None) -> No
     """Write the log10 probability of each line."""
     from wenzi.lm.model import Model
 
-    for scores in Model(model).score_blocks(text_of(text, encoding)):
+    for scores in Model(model, encoding=encoding).score_blocks(text_of(text, encoding)):
         sys.stdout.write("%.6f\n" * len(scores) % tuple(scores.tolist()))
         sys.stdout.flush()
 
@@ -25,7 +25,7 @@ def perplexity(model: ModelFile, text: Texts = None, encoding: Encoding = None, 
     """Measure the perplexity of a text, by word and by character."""
     from wenzi.lm.model import Model
 
-    found = Model(model).evaluate(text_of(text, encoding))
+    found = Model(model, encoding=encoding).evaluate(text_of(text, encoding))
     figures = {
         "perplexity": found.per_word,
         "perplexity_of_known_words": found.per_known_word,
@@ -40,12 +40,15 @@ def perplexity(model: ModelFile, text: Texts = None, encoding: Encoding = None, 
 
 
 def predict(
-    model: ModelFile, before: Before = "", n: Annotated[int, typer.Option("-n", min=1, help="How many words.")] = 10
+    model: ModelFile,
+    before: Before = "",
+    n: Annotated[int, typer.Option("-n", min=1, help="How many words.")] = 10,
+    encoding: Encoding = None,
 ) -> None:
     """List the likeliest next words, with their log10 probabilities."""
     from wenzi.lm.model import Model
 
-    for word, logprob in Model(model).predict(before, n):
+    for word, logprob in Model(model, encoding=encoding).predict(before, n):
         print(f"{word}\t{logprob:.6f}")
 
 
@@ -55,13 +58,14 @@ def generate(
     n: Annotated[int, typer.Option("-n", min=1, help="How many sentences.")] = 1,
     words: Annotated[int, typer.Option(min=1, help="The most words to add to each.")] = 50,
     seed: Annotated[int | None, typer.Option(min=0, help="Gives the same sentences each time.")] = None,
+    encoding: Encoding = None,
 ) -> None:
     """Write random sentences."""
     from numpy.random import default_rng
 
     from wenzi.lm.model import Model
 
-    loaded, generator = Model(model), default_rng(seed)
+    loaded, generator = Model(model, encoding=encoding), default_rng(seed)
     space = "" if loaded.vocabulary.characters else " "
     for _ in range(n):
         print(space.join([*before.split(), *loaded.generate(before, words, generator)]))

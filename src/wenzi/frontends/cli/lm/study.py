@@ -8,10 +8,10 @@ from typing import Annotated
 
 import typer
 
-from wenzi.errors import WenziError
+from wenzi.errors import WenziError, needing
 from wenzi.frontends.cli.estimating import Folds, report
-from wenzi.frontends.cli.lm.options import Characters, Encoding, Order, Texts, listed, text_of
-from wenzi.frontends.cli.options import AsJson
+from wenzi.frontends.cli.lm.options import Characters, Order, Texts, listed, text_of
+from wenzi.frontends.cli.options import AsJson, Encoding
 from wenzi.limits import ESTIMATES, SMOOTHERS
 
 
@@ -30,9 +30,14 @@ def compare(
 ) -> None:
     """Set smoothers side by side: perplexity against the amount of training text."""
     from wenzi.lm import compare, training
+    from wenzi.text.outputs import check_output
 
     if plot and plot.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise WenziError(f"{plot}: cannot draw that kind of file; end the name in .png, .svg or .pdf")
+    if plot:
+        with needing("lm"):
+            import matplotlib  # noqa: F401
+        check_output(plot, compare.PLOT, [test, *(text or [])])
     names = listed("--smoothing", smoothing, str) or [name for name in SMOOTHERS if name != "stupid"]
     settings = training.Settings(order=order, characters=characters)
     found = compare.compare(text_of(text, encoding), text_of([test], encoding), names, sizes, settings)

@@ -59,6 +59,7 @@ def test_regression_with_missing_numbers():
         '"size"\t"kind"\n1.5\t"a"\n?\tb',
         ",size,kind\n0,1.5,a\n1,,b",
         "size\tkind\n1,5\ta\n\tb",
+        "size,kind\n1.5,a\n   \n,b\n \n",
     ],
 )
 def test_tables_as_they_are_saved(tmp_path, text):

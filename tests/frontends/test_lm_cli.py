@@ -64,7 +64,7 @@ def test_compare(tmp_path):
     ("options", "stdin", "message"),
     [
         ([], b"\n \n", "standard input: holds no sentence"),
-        ([], "天\n".encode() * 400_000 + "地".encode("gb18030"), "line 400001: not plain text in one known encoding"),
+        ([], "天\n".encode() * 400_000 + "地".encode("gb18030"), "line 400001: not text in UTF-8"),
         (["--bits", 8], TEXT, "ARPA is text"),
         (["--cutoffs", "x"], TEXT, "--cutoffs cannot be"),
     ],
@@ -104,9 +104,11 @@ def test_the_output_spares_the_text_and_links(tmp_path):
     assert (text.read_bytes(), link.is_symlink(), (tmp_path / "model").exists()) == (TEXT, True, True)
 
 
-@pytest.mark.parametrize("data", [b"it\x92s a day\nwe don\x92t know\n" * 20, "le café\n".encode() * 99 + b"caf\xe9\n"])
-def test_european_bytes_are_not_guessed_at(tmp_path, data):
-    assert "not plain text" in wenzi("lm", "train", "-o", tmp_path / "m", stdin=data).stderr[0]
+def test_european_bytes_are_never_taken_for_chinese(tmp_path):
+    wenzi("lm", "train", "-o", tmp_path / "m.arpa", stdin=b"it\x92s a day\nwe don\x92t know\n" * 20)
+    assert "we don’t know" in (tmp_path / "m.arpa").read_text("utf-8")
+    mixed = "le café\n".encode() * 99 + b"caf\xe9\n"
+    assert "line 100: not text in UTF-8" in wenzi("lm", "train", "-o", tmp_path / "m", stdin=mixed).stderr[0]
 
 
 def test_a_named_wide_encoding_needs_no_byte_order_mark(tmp_path):

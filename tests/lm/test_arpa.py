@@ -48,8 +48,10 @@ def load(tmp_path, data):
         ARPA.replace("-0.125", "-1.25E-01").replace("-2\t", "-2.\t"),
         ARPA.encode("utf-16"),
         gzip.compress(ARPA.encode()),
+        "The layout is:\n\\data\\\nngram 1=nr\n\n\\1-grams:\np word\n\\2-grams:\n\\end\\\n\n" + ARPA,
+        "It starts at the mark \\data\\\nngram 1=nr\n\\1-grams:\np word\n\n" + ARPA,
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_arpa_as_it_is_found(tmp_path, data):
     model = load(tmp_path, data)

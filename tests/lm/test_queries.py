@@ -77,7 +77,21 @@ def test_perplexity_of_a_worked_example():
     found = wenzi.lm.train(["天空 b"], order=1, smoothing="add-one").evaluate(["<s> 天空 xyz </s>", ""])
     assert found[:4] == (1, 3, 6, 1)  # the three known outcomes have 2/7 each, and <unk> 1/7
     assert (found.per_word, found.per_known_word) == pytest.approx(((343 / 4) ** (1 / 3), 3.5))
-    assert found.per_character == pytest.approx((343 / 4) ** (1 / 6))
+    # The vocabulary has five characters of four kinds, if its two ends of words are counted.
+    letter, end = (4 / 256) / 9, (2 + 4 / 256) / 9
+    assert found.per_character == pytest.approx((343 / 4 / (letter**3 * end)) ** (1 / 6))
+
+
+def test_an_unknown_character_is_spelled_by_its_bytes():
+    found = wenzi.lm.train(["天空"], order=1, smoothing="add-one", characters=True).evaluate(["天地"])
+    assert found.per_character == pytest.approx((343 / 4 * 256**3) ** (1 / 3))
+
+
+def test_knowing_fewer_words_does_not_lower_character_perplexity():
+    known, unseen = ([" ".join(words) for words in random_sentences(seed)] for seed in (0, 1))
+    real, tiny = (wenzi.lm.train(text).evaluate(unseen) for text in (known, ["a"]))
+    assert tiny.per_word < real.per_word
+    assert tiny.per_character > 10 * real.per_character
 
 
 def test_predictions_are_the_likeliest_words():

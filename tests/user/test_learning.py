@@ -11,7 +11,7 @@ from helpers import choose, press, texts
 
 import wenzi
 from wenzi.decoder import decode
-from wenzi.user.store import FILE, Store, Word
+from wenzi.user.store import FILE, Lesson, Store, Word
 
 LEARNER = """
 import itertools, pathlib, sys
@@ -106,6 +106,38 @@ def test_a_pick_waits_for_a_locked_database(user_dir):
         database.execute("BEGIN EXCLUSIVE")
         assert choose(session, "nage", "哪个").commit == "哪个"
     assert press(session, "{Return}nage").candidates[0].text == "哪个"
+
+
+def test_a_pick_that_waits_outlasts_its_process_and_counts_once(user_dir):
+    Store(user_dir).add([])
+    typist = "import sys, wenzi; s = wenzi.Engine(user_dir=sys.argv[1]).session(); [*map(s.press, 'nage2')]"
+    with closing(sqlite3.connect(user_dir / FILE)) as database:
+        database.execute("BEGIN EXCLUSIVE")
+        subprocess.run([sys.executable, "-c", typist, user_dir], check=True)
+        stores = [Store(user_dir), Store(user_dir)]
+    for store in stores:
+        assert store.read().words == [Word("哪个", "na ge", 0, 1)]
+    assert wenzi.Engine(user_dir=user_dir).convert("nage")[0].text == "哪个"
+
+
+@pytest.mark.parametrize("damaged", ["earlier", "now", "never"])
+def test_forgetting_everything_leaves_no_copy_in_any_file(user_dir, damaged):
+    store, other = Store(user_dir, wait=0), Store(user_dir)
+    store.add(Word(f"章苇洁{number}", "zhang wei jie", 1) for number in range(3000))
+    with closing(sqlite3.connect(user_dir / FILE)) as database:
+        database.execute("BEGIN EXCLUSIVE")
+        store.learn(Lesson([Word("章苇洁", "zhang wei jie")], [], {}))
+    if damaged == "never":
+        other.read()  # An open connection keeps the log in being.
+    else:
+        store._close()
+        store.path.write_bytes(b"junk" + store.path.read_bytes()[4:])
+    if damaged == "earlier":
+        store.read()
+    assert any("章苇洁".encode() in path.read_bytes() for path in user_dir.iterdir())
+    store.forget_all()
+    assert not any(b"zhang wei jie" in path.read_bytes() for path in user_dir.iterdir())
+    assert Store(user_dir).read().words == []
 
 
 def test_learning_needs_no_second_compilation(user_dir):

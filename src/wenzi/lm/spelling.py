@@ -20,7 +20,7 @@ class Speller:
         self._vocabulary = vocabulary
         listed = (vocabulary.data.tobytes() + b"\n").split(b"\n", len(RESERVED))[-1]
         counts = np.bincount(_code_points(b"" if vocabulary.characters else listed), minlength=_CODE_POINTS)
-        kinds = max(np.count_nonzero(counts), 1)
+        kinds = max(int(np.count_nonzero(counts)), 1)
         as_bytes = 256.0 ** -(1 + np.searchsorted(_LONGER_FROM, np.arange(_CODE_POINTS), side="right"))
         self._logprobs = np.log10((counts + kinds * as_bytes) / (counts.sum() + kinds))
         if vocabulary.characters:

@@ -1,6 +1,7 @@
 """Tells which encoding some bytes are in."""
 
 import codecs
+import re
 from itertools import islice
 
 import chardetng_py
@@ -19,6 +20,8 @@ _DOMAINS = {"zh": b"cn", "zh-hant": b"tw", "ja": b"jp"}  # The detector takes it
 _CODECS = {"gb18030": "gb18030", "Big5": "cp950", "Shift_JIS": "cp932", "EUC-JP": "euc_jp", "EUC-KR": "cp949"}
 _UNMISTAKABLE = ("Big5", "Shift_JIS")  # The detector names these only with good reason, even in a short text.
 _ASCII = bytes(range(128))
+_SPACE_BEFORE_WORD = re.compile(rb" (?=[\x80-\xff])")
+_WIDE_CHARACTERS = re.compile(rb"[\x80-\xff]{4}")
 _SAMPLE_LINES, _SAMPLE_BYTES = 1000, 1 << 16
 
 # These count the bytes that are not ASCII.
@@ -59,14 +62,15 @@ def choose_encoding(lines: bytes, named: str | None, lang: str) -> str | None:
     if valid >= 0.8 * size:  # UTF-8 with a few damaged bytes must not pass for something else.
         return UTF_8
 
+    sample = _SPACE_BEFORE_WORD.sub(b"", sample)  # The detector does not expect spaces in Chinese or Japanese.
     guess = _guess(sample, None)
     if size < _SHORT and guess not in _UNMISTAKABLE:
         if lang in _DOMAINS:
             guess = _guess(sample, _DOMAINS[lang])
         elif guess == "EUC-KR":  # A few Chinese characters look the same.
             return None
-    if guess == "windows-1252" and not valid:  # It can read any bytes, so it is the guess for damaged files too.
-        return "cp1252"
+    if guess == "windows-1252":  # It can read any bytes, so it is the guess for damaged files too.
+        return None if valid or _WIDE_CHARACTERS.search(sample) else "cp1252"
     return _CODECS.get(guess)
 
 

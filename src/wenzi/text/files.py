@@ -96,7 +96,7 @@ def to_utf8(pieces: Iterable[bytes], name: str, encoding: str | None = None, lan
         if utf8:
             yield utf8
         if not is_whole:
-            cause = f"not text in {settled or 'UTF-8, nor plainly in another encoding'}"
+            cause = f"not text in {codec.upper()}" if settled else "not text in UTF-8, nor plainly in another encoding"
             cure = "name the encoding with --encoding, or mend the line and save it as UTF-8"
             raise WenziError(f"{name}, line {line + len(split_lines(text))}: {cause}; {cure}")
         line += count_lines(utf8)

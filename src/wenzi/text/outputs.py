@@ -13,6 +13,7 @@ from wenzi.errors import WenziError
 from wenzi.stopping import temporary
 from wenzi.text.files import COMPRESSED, STDIN, read_bytes, split_lines
 
+_TELLING_LINES = 100
 _PRIVATE, _PUBLIC = 0o600, 0o666  # The umask narrows these.
 
 
@@ -24,12 +25,11 @@ class FileKind(NamedTuple):
 
     @classmethod
     def of_lines(cls, name: str, pattern: str) -> "FileKind":
-        """Text in which every line that is not blank matches a regular expression."""
+        """Text in which each of the first lines is blank or matches a regular expression."""
 
         def begins(head: bytes) -> bool:
             lines = split_lines(head.decode("utf-8-sig", "replace"))
-            whole = lines[:-1] or lines  # The last may be cut short.
-            return all(re.fullmatch(pattern, line) for line in whole if line)
+            return all(re.fullmatch(pattern, line) for line in lines[:_TELLING_LINES] if line)
 
         return cls(name, begins)
 

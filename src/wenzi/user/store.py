@@ -2,8 +2,11 @@
 
 Each change stamps its rows with a new revision, so that others read only what is new. Taking a row away starts a new
 epoch, and then they read everything.
+
+While another process is writing, a lesson waits in a file beside the database, so that it outlasts its own process.
 """
 
+import json
 import logging
 import os
 import sqlite3
@@ -17,6 +20,7 @@ from platformdirs import user_data_path
 
 from wenzi.errors import WenziError
 from wenzi.limits import MAX_USER_WORDS
+from wenzi.text.outputs import write_blocks
 
 FILE, VERSION = "user.db", 1
 _SCHEMA = f"""
@@ -29,6 +33,7 @@ CREATE INDEX new_pins ON pins (revision);
 INSERT INTO state VALUES (abs(random() / 2), 0);
 PRAGMA user_version = {VERSION}
 """
+_WAITING, _DAMAGED = "waiting", "damaged"  # These name the files that may lie beside the database.
 _FADING = 0.98  # of what is known of a habit, with each new chance to show it
 
 
@@ -76,9 +81,14 @@ class Store:
         """`wait` is how many seconds another process may take to finish writing."""
         self.path, self._wait, self._identity = folder / FILE, wait, 0
         self._connection: sqlite3.Connection | None = None
+        self.was_damaged = False
+        self._has_waiting = bool(self._beside(_WAITING))
 
     def read(self, since: tuple[int, int] = (0, 0)) -> Contents:
         """What has changed since a state, or everything if the epoch is another. Habits come whole with any change."""
+        if self._has_waiting:
+            with suppress(WenziError), self._change():  # Any change takes in the lessons that wait.
+                pass
         with suppress(DamagedError):
             if self.path.exists():
                 with self._transaction("BEGIN") as database:
@@ -106,50 +116,66 @@ class Store:
                 raise WenziError(f"{self.path}: would pass the limit of {MAX_USER_WORDS:,} words; import fewer")
 
     def learn(self, lesson: Lesson) -> Undo:
-        undo: Undo = []
-        with self._change() as (database, revision):
-
-            def remember(table: str, key: str, values: tuple[object, ...]) -> tuple[float, ...]:
-                row = database.execute(f"SELECT * FROM {table} WHERE {key}", values).fetchone()
-                restore = f"REPLACE INTO {table} VALUES ({', '.join('?' * len(row or ()))})"
-                undo.insert(0, (restore, row) if row else (f"DELETE FROM {table} WHERE {key}", values))
-                return row[len(values) :] if row else (0, 0)
-
-            for text, reading, _, _ in lesson.words:
-                weight, picks, *_ = remember("words", "text = ? AND reading = ?", (text, reading))
-                database.execute(
-                    "REPLACE INTO words VALUES (?, ?, ?, ?, ?)", (text, reading, weight, picks + 1, revision)
-                )
-            for pin in lesson.pins:
-                remember("pins", "layout = ? AND keys = ?", pin[:2])
-                database.execute("REPLACE INTO pins VALUES (?, ?, ?, ?, ?)", (*pin, revision))
-            for name, new in lesson.habits.items():
-                sums = [
-                    old * _FADING ** new[1] + more
-                    for old, more in zip(remember("habits", "name = ?", (name,)), new, strict=True)
-                ]
-                database.execute("REPLACE INTO habits VALUES (?, ?, ?)", (name, *sums))
-        return undo
+        """A lesson that has to wait cannot be undone."""
+        try:
+            with self._change() as (database, revision):
+                return _write_lesson(database, revision, lesson)
+        except BusyError:
+            name = f"{FILE}.{_WAITING}-{time.time_ns():020}-{os.urandom(2).hex()}"
+            write_blocks(self.path.with_name(name), [json.dumps(lesson).encode()], private=True)
+            self._has_waiting = True
+            return []
 
     def undo(self, statements: Undo) -> None:
         with self._change(removing=True) as (database, _):
             for statement in statements:
                 database.execute(*statement)
 
-    def forget(self, text: str | None) -> int:
-        """One word and the picks that hold it, or else everything. Returns how many there were."""
+    def forget(self, text: str) -> int:
+        """One word, and the picks that hold it. Returns how many there were."""
         with self._change(removing=True) as (database, _):
-            count = database.execute("DELETE FROM words WHERE ?1 IS NULL OR text = ?1", (text,)).rowcount
-            count += database.execute("DELETE FROM pins WHERE ?1 IS NULL OR instr(text, ?1)", (text,)).rowcount
-            database.execute("DELETE FROM habits WHERE ? IS NULL", (text,))
-        database.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # so that no copy stays in the log
+            count = database.execute("DELETE FROM words WHERE text = ?", (text,)).rowcount
+            count += database.execute("DELETE FROM pins WHERE instr(text, ?)", (text,)).rowcount
+        database.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # This leaves no copy in the log.
         return count
+
+    def forget_all(self) -> None:
+        """No copy stays in the database, in its log, or in any file beside it."""
+        with suppress(DamagedError):
+            if self.path.exists():
+                self._erase()
+        for path in [*self._beside(_DAMAGED), *self._beside(_WAITING)]:
+            path.unlink(missing_ok=True)
+
+    def _erase(self) -> None:
+        with self._change(removing=True) as (database, _):
+            for table in ("words", "pins", "habits"):
+                database.execute(f"DELETE FROM {table}")
+        with self._transaction("VACUUM") as database:
+            is_blocked, _, _ = database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        if is_blocked:
+            raise BusyError(f"{self.path}: another program is reading it, so a copy stays; try again when that is done")
+
+    def _beside(self, kind: str) -> list[Path]:
+        """The oldest first."""
+        return sorted(self.path.parent.glob(f"{FILE}.{kind}-*"))
 
     @contextmanager
     def _change(self, removing: bool = False) -> Iterator[tuple[sqlite3.Connection, int]]:
+        """A transaction and its revision. Lessons that wait go first. The lock lets one process at them."""
         with self._transaction("BEGIN IMMEDIATE") as database:
             database.execute("UPDATE state SET epoch = epoch + ?, revision = revision + 1", (removing,))
-            yield database, database.execute("SELECT revision FROM state").fetchone()[0]
+            [revision] = database.execute("SELECT revision FROM state").fetchone()
+            waiting = self._beside(_WAITING)
+            for path in waiting:
+                with suppress(ValueError, FileNotFoundError):  # One damaged lesson must not stop all learning.
+                    words, pins, habits = json.loads(path.read_bytes())
+                    lesson = Lesson([Word(*word) for word in words], [Pin(*pin) for pin in pins], habits)
+                    _write_lesson(database, revision, lesson)
+            yield database, revision
+            for path in waiting:
+                path.unlink(missing_ok=True)
+        self._has_waiting = False
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[sqlite3.Connection]:
@@ -204,8 +230,9 @@ class Store:
         self._connection = None
 
     def _set_aside(self) -> str:
-        aside = self.path.with_name(f"{FILE}.damaged-{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}")
+        aside = self.path.with_name(f"{FILE}.{_DAMAGED}-{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}")
         self._close()
+        self.was_damaged = True
         for suffix in ("-wal", "-shm", ""):
             with suppress(FileNotFoundError):
                 Path(f"{self.path}{suffix}").rename(f"{aside}{suffix}")
@@ -213,6 +240,32 @@ class Store:
             f"wenzi: {self.path} was damaged, and is kept as {aside}; starting a new one"
         )
         return f"{self.path}: was damaged, so nothing was changed; try again"
+
+
+def _write_lesson(database: sqlite3.Connection, revision: int, lesson: Lesson) -> Undo:
+    undo: Undo = []
+
+    def remember(table: str, key: str, values: tuple[object, ...]) -> tuple[float, ...]:
+        """Note how to restore a row. Returns its fields after the key, or zeros if there is no such row."""
+        row = database.execute(f"SELECT * FROM {table} WHERE {key}", values).fetchone()
+        if not row:
+            undo.insert(0, (f"DELETE FROM {table} WHERE {key}", values))
+            return 0, 0
+        undo.insert(0, (f"REPLACE INTO {table} VALUES ({', '.join('?' * len(row))})", row))
+        return tuple(row[len(values) :])
+
+    for text, reading, _, _ in lesson.words:
+        weight, picks, *_ = remember("words", "text = ? AND reading = ?", (text, reading))
+        database.execute("REPLACE INTO words VALUES (?, ?, ?, ?, ?)", (text, reading, weight, picks + 1, revision))
+    for pin in lesson.pins:
+        remember("pins", "layout = ? AND keys = ?", pin[:2])
+        database.execute("REPLACE INTO pins VALUES (?, ?, ?, ?, ?)", (*pin, revision))
+    for name, (shown, chances) in lesson.habits.items():
+        old_shown, old_chances = remember("habits", "name = ?", (name,))
+        fading = _FADING**chances
+        sums = old_shown * fading + shown, old_chances * fading + chances
+        database.execute("REPLACE INTO habits VALUES (?, ?, ?)", (name, *sums))
+    return undo
 
 
 class BusyError(WenziError):

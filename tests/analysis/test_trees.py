@@ -82,6 +82,15 @@ def test_bad_tables(tmp_path, text, cause):
         read_features(tmp_path / "table")
 
 
+@pytest.mark.parametrize(
+    "text",
+    ['N,b\n"1,200.5",x\n"3,000",y\n7.5,z', "n;b\n1.200,5;x\n3.000;y\n7,5;z", "n,b\n１２００．５,x\n3e3,y\n7.5,z"],
+)
+def test_numbers_and_names_as_spreadsheets_write_them(tmp_path, text):
+    (tmp_path / "table").write_text(text, "utf-8")
+    assert read_features(tmp_path / "table", numbers=["n"])["n"].tolist() == [1200.5, 3000, 7.5]
+
+
 def test_the_tree_commands(tmp_path):
     (path := tmp_path / "table.csv").write_text("n,half\n" + "".join(f"{n % 10},{n % 10 // 5:02}\n" for n in range(60)))
     done = wenzi(

@@ -46,6 +46,8 @@ def read_senses(path: Path, encoding: str | None = None) -> tuple[list[Place], l
         with at(f"{path}, line {number}"):
             if len(filled := list(filter(None, fields))) < 2:
                 raise WenziError("expected a sense, a tab and some words; fix or remove the line")
+            if len(filled) == 2 and "*" not in filled[1]:  # The sense may come last.
+                filled.reverse()
             places.append(marked_place(" ".join(filled[1:])))
         senses.append(filled[0])
     if not places:

@@ -22,6 +22,7 @@ _UNMISTAKABLE = ("Big5", "Shift_JIS")  # The detector names these only with good
 _ASCII = bytes(range(128))
 _SPACE_BEFORE_WORD = re.compile(rb" (?=[\x80-\xff])")
 _WIDE_CHARACTERS = re.compile(rb"[\x80-\xff]{4}")
+_EUC_KANA = re.compile(rb"[\xa4\xa5]")
 _SAMPLE_LINES, _SAMPLE_BYTES = 1000, 1 << 16
 
 # These count the bytes that are not ASCII.
@@ -67,8 +68,8 @@ def choose_encoding(lines: bytes, named: str | None, lang: str) -> str | None:
     if size < _SHORT and guess not in _UNMISTAKABLE:
         if lang in _DOMAINS:
             guess = _guess(sample, _DOMAINS[lang])
-        elif guess == "EUC-KR":  # A few Chinese characters look the same.
-            return None
+        elif guess == "EUC-KR" or (guess == "EUC-JP" and not _EUC_KANA.search(sample)):
+            return None  # A few Chinese characters look the same.
     if guess == "windows-1252":  # It can read any bytes, so it is the guess for damaged files too.
         return None if valid or _WIDE_CHARACTERS.search(sample) else "cp1252"
     return _CODECS.get(guess)

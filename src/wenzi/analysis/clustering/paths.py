@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wenzi.errors import WenziError
-from wenzi.text.files import read_lines
 from wenzi.text.outputs import FileKind, write_blocks
+from wenzi.text.tables import read_columns
 
-_ROW = re.compile(r"\s*([01]+)[\t ]+([^\t ]+)[\t ]+([0-9]+)\s*")
+_ROW = re.compile(r"\s*([01]+)[\t ]+([^\t ]+)[\t ]+([0-9]{1,18}|[0-9](?:\.[0-9]+)?[eE]\+?[0-9]{1,2})\s*")
 PATHS = FileKind.of_lines("word clusters", _ROW.pattern)
 
 
@@ -27,10 +27,10 @@ def write_paths(members: Iterable[Member], path: str | PathLike[str]) -> None:
 
 def read_paths(path: str | PathLike[str], encoding: str | None = None) -> list[Member]:
     members = []
-    for number, line in enumerate(read_lines(Path(path), encoding), 1):
-        if row := _ROW.fullmatch(line):
-            members.append(Member(row[1], row[2], int(row[3])))
-        elif line.strip():
+    for number, fields in read_columns(Path(path), encoding):
+        if row := _ROW.fullmatch("\t".join(fields)):
+            members.append(Member(row[1], row[2], int(float(row[3]))))
+        else:
             raise WenziError(f"{path}, line {number}: expected bits, a word and a count; mend or remove the line")
     return members
 

@@ -3,6 +3,7 @@
 import csv
 import math
 import re
+import unicodedata
 from collections.abc import Collection
 from os import PathLike
 from pathlib import Path
@@ -14,15 +15,22 @@ from wenzi.errors import WenziError
 from wenzi.text.files import read_lines
 
 MISSING = ("", "?", "na", "n/a", "nan", "null")
-_NUMERIC = re.compile(r"[-+−]?[0-9.,]*[0-9][0-9.,]*([eE][-+]?[0-9]+)?").fullmatch
+_NUMERIC = re.compile(r"[-+−]?[\d.,．]*\d[\d.,．]*([eE][-+]?[0-9]+)?").fullmatch
+_WITH_BOTH_MARKS = re.compile(r"[-+−]?\d{1,3}(?:([.,])\d{3})+(?!\1)[.,]\d+").fullmatch
+_GROUPED = {mark: re.compile(rf"[-+−]?\d{{1,3}}(\{mark}\d{{3}})+([.,]\d+)?").fullmatch for mark in ".,"}
 Row = tuple[int, list[str]]  # its last line, and its fields
 
 
 def read_features(
     path: str | PathLike[str], texts: Collection[str] = (), numbers: Collection[str] = (), encoding: str | None = None
 ) -> dict[str, Array]:
-    """A column holds numbers if most of it does. `texts` and `numbers` name columns whose kind is known."""
-    separator, (_, names), body = _rows(Path(path), encoding)
+    """A column holds numbers if most of it does. `texts` and `numbers` name columns whose kind is known.
+
+    A column that one of those names in another letter case takes that name.
+    """
+    separator, (_, header), body = _rows(Path(path), encoding)
+    renamed = {name.casefold(): name for name in (*texts, *numbers) if name not in header}
+    names = [name if name in texts or name in numbers else renamed.get(name.casefold(), name) for name in header]
     table = {}
     for place, name in filter(lambda column: column[1], enumerate(names)):
         cells = {line: fields[place] if place < len(fields) else "" for line, fields in body}
@@ -65,10 +73,20 @@ def _is_row(fields: list[str]) -> bool:
 
 
 def _numbers(column: str, cells: dict[int, str], separator: str) -> dict[int, float]:
-    """A comma is a decimal one, unless each could as well part thousands. Between semicolons, so could a point."""
+    """A comma is a decimal one, unless each could as well part thousands. Between semicolons, so could a point.
+
+    If any number has both marks, the first of them parts thousands in the whole column.
+    """
+    cells = {line: unicodedata.normalize("NFKC", cell) for line, cell in cells.items()}
+    if both := next(filter(None, map(_WITH_BOTH_MARKS, cells.values())), None):
+        cells = {line: cell.replace(both[1], "") if _GROUPED[both[1]](cell) else cell for line, cell in cells.items()}
     for mark in ",." if separator == ";" else ",":
         marked = {line: cell for line, cell in cells.items() if mark in cell}
-        if marked and all(re.fullmatch(rf"-?[1-9]\d{{0,2}}(\{mark}\d{{3}})+", cell) for cell in marked.values()):
+        if (
+            marked
+            and not both
+            and all(re.fullmatch(rf"-?[1-9]\d{{0,2}}(\{mark}\d{{3}})+", cell) for cell in marked.values())
+        ):
             line = min(marked)
             raise WenziError(f"{column}, line {line}: {marked[line]!r} may be thousands or not; save it unformatted")
     values = {}

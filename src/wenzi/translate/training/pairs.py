@@ -29,14 +29,17 @@ class Pair(NamedTuple):
 
 
 def read_pairs(paths: Iterable[Path], encoding: str | None = None) -> list[tuple[str, str]]:
-    """A line is English, a tab and Chinese. Further columns are passed over."""
+    """A line is English, a tab and Chinese, or the reverse. Further columns are passed over."""
     pairs: list[tuple[str, str]] = []
     for path in paths:
         for number, fields in read_columns(path, encoding, "zh"):
             source, target, *_ = *fields, ""
+            if _HAS_HAN(source) and not _HAS_HAN(target):
+                source, target = target, source
             if (source or target) and (not (source and target) or (not pairs and not _HAS_HAN(target))):
                 raise WenziError(f"{path}, line {number}: expected English, a tab and Chinese; fix or remove the line")
-            pairs += [(source, _cleaned(target))] * bool(source)
+            if source:
+                pairs.append((" ".join(source.split()), _cleaned(target)))
         if not 0 < len(pairs) <= MAX_PAIRS:
             raise WenziError(f"{path}: makes {len(pairs):,} pairs; give 1 to {MAX_PAIRS:,}")
     return pairs

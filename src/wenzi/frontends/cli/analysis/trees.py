@@ -100,6 +100,8 @@ def train(
     texts = [*listed("--categories", categories, str), *[target] * (regression is False)]
     columns = read_features(table, texts, [target] if regression else [], encoding)
     if target not in columns:
+        target = next((name for name in columns if name.casefold() == target.casefold()), target)
+    if target not in columns:
         raise WenziError(f"{table}: has no column {target!r}; choose from {', '.join(columns)}")
     targets = columns.pop(target)
     is_quantity = regression or (targets.dtype == float and len(np.unique(targets)) > _MOST_CLASSES)

@@ -1,29 +1,42 @@
 """Simplified Chinese, in which the model works, to and from the script that a person writes."""
 
+import re
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import accumulate
+from typing import Any
 
 _CONVERSIONS = {"traditional": ("s2t", "t2s"), "taiwan": ("s2tw", "tw2s"), "hong-kong": ("s2hk", "hk2s")}
+_REGIONAL_FORMS = {"taiwan": "t2tw", "hong-kong": "t2hk"}
+
+# OpenCC would simplify these, but the Table of General Standard Chinese Characters has them, mostly for names.
+_ALSO_SIMPLIFIED = set("乾剋劄吒夥徵扞於昇氾爇祕脩苧蒐薳薹袷谿釐陞麽")
+# The simplified form of these depends on how they are read.
+_BY_SOUND = {
+    ("乾", "gan"): "干", ("乾", "qian"): "乾", ("沈", "chen"): "沉", ("沈", "shen"): "沈",
+    ("著", "zhao"): "着", ("著", "zhe"): "着", ("著", "zhuo"): "着", ("著", "zhu"): "著",
+}  # fmt: skip
 
 
 class Script:
     def __init__(self, name: str) -> None:
         self.is_simplified = name not in _CONVERSIONS
         if not self.is_simplified:
-            from opencc import OpenCC
-
-            self._out, self._in = map(OpenCC, _CONVERSIONS[name])
+            self._out, self._in = map(_opencc, _CONVERSIONS[name])
+            self._regional = _opencc(_REGIONAL_FORMS[name]) if name in _REGIONAL_FORMS else None
 
     def write(self, words: Sequence[str]) -> Sequence[str]:
         """A word of several characters settles its own forms. A single one takes its form from the whole text."""
         if self.is_simplified:
             return words
         whole, ends = _convert(self._out, "".join(words)), accumulate(map(len, words))
-        return [
-            whole[end - 1] if len(word) == 1 else _convert(self._out, word)
-            for word, end in zip(words, ends, strict=True)
-        ]
+        return [whole[end - 1] if len(word) == 1 else self._word(word) for word, end in zip(words, ends, strict=True)]
+
+    def _word(self, word: str) -> str:
+        """An imported word may be traditional already. Converting it again would turn 陳里髮 into 陳裡髮."""
+        if not is_traditional(word):
+            return _convert(self._out, word)
+        return _convert(self._regional, word) if self._regional else word
 
     def forms(self, character: str) -> list[str]:
         """All that one simplified character may stand for, such as 發 and 髮 for 发."""
@@ -42,10 +55,50 @@ class Script:
         return text if self.is_simplified else _convert(self._in, text)
 
 
-def _convert(converter: object, text: str) -> str:
+def is_traditional(word: str) -> bool:
+    """Whether it has a character that only traditional Chinese has, and none that only simplified Chinese has."""
+    return any(map(_is_only_traditional, word)) and not any(map(_is_only_simplified, word))
+
+
+def traditional_among(words: Sequence[str]) -> set[str]:
+    """Far quicker than asking about each word, if few are traditional."""
+    telling = "".join(filter(_is_only_traditional, set("".join(words))))
+    return set(filter(is_traditional, filter(re.compile(f"[{telling}]").search, words))) if telling else set()
+
+
+def simplify(word: str, reading: str = "") -> str:
+    """A word that is not plainly traditional stays as it is, so that a name such as 王昇 or 沈思怡 is safe."""
+    if not is_traditional(word):
+        return word
+    simplified, syllables = _convert(_opencc("tw2s"), word), reading.split()
+    if len(syllables) != len(word):
+        return simplified
+    forms = zip(word, syllables, simplified, strict=True)
+    return "".join(_BY_SOUND.get((character, syllable), usual) for character, syllable, usual in forms)
+
+
+@lru_cache(maxsize=1 << 16)
+def _is_only_traditional(character: str) -> bool:
+    return character not in _ALSO_SIMPLIFIED and _convert(_opencc("t2s"), character) != character
+
+
+@lru_cache(maxsize=1 << 16)
+def _is_only_simplified(character: str) -> bool:
+    """Some characters that OpenCC would change, such as 里 and 范, are traditional too. Big5 has those."""
+    return not character.encode("big5", "ignore") and _convert(_opencc("s2t"), character) != character
+
+
+@cache
+def _opencc(conversion: str) -> Any:
+    from opencc import OpenCC
+
+    return OpenCC(conversion)
+
+
+def _convert(converter: Any, text: str) -> str:
     """OpenCC takes only what a C string of UTF-8 can hold. These conversions keep the number of characters."""
     plain = text.replace("\0", "?").encode(errors="replace").decode()
-    converted: str = converter.convert(plain)  # type: ignore[attr-defined]
+    converted: str = converter.convert(plain)
     if len(converted) != len(text):
         return text
     return converted if plain == text else "".join(a if b == "?" else b for a, b in zip(text, converted, strict=True))

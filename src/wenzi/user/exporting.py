@@ -7,37 +7,67 @@ import math
 from collections.abc import Iterable
 from pathlib import Path
 
-from wenzi.user.rows import GUARDED
+from wenzi.text.kana import full_width
+from wenzi.user.lists.plain import NEEDS_GUARD
+from wenzi.user.readings import is_code, keys_of, language_of
 from wenzi.user.store import Word
 
 
 def form_of(path: Path) -> str:
     """The format that a file's name asks for."""
-    return "csv" if ".csv" in path.suffixes else "rime" if ".yaml" in path.suffixes else "tsv"
+    if ".csv" in path.suffixes:
+        return "csv"
+    return "rime" if ".yaml" in path.suffixes else "tsv"
 
 
 def suits(word: Word, form: str) -> bool:
-    """Another program's format holds only words of its own language."""
-    return form in ("tsv", "csv") or word.reading.isascii() != (form == "mozc")
+    """Another program's format holds only words of its own language, and fcitx5's holds no codes."""
+    if form in ("tsv", "csv"):
+        return True
+    if form == "fcitx5" and is_code(word.reading):
+        return False
+    return language_of(word.reading) == ("ja" if form == "mozc" else "zh")
 
 
 def export(words: Iterable[Word], form: str, name: str = "wenzi") -> str:
-    """Only TSV and CSV keep picks apart from weights."""
+    """Only TSV and CSV keep picks apart from weights, and mark codes as codes."""
     words = sorted((word for word in words if suits(word, form)), key=lambda word: (word.reading, word.text))
-    words = [word if word.reading.isascii() else word._replace(reading=word.reading.replace(" ", "")) for word in words]
     if form == "mozc":
-        return "".join(f"{word.reading}\t{word.text}\t名詞\t\n" for word in words)
+        return "".join(map(_mozc_row, words))
     if form == "rime":
-        rows = (f"{word.text}\t{word.reading}\t{word.weight + word.picks:.15g}\n" for word in words)
-        return f'---\nname: {json.dumps(name)}\nversion: "1"\nsort: by_weight\n...\n# no comment\n' + "".join(rows)
+        header = f'---\nname: {json.dumps(name)}\nversion: "1"\nsort: by_weight\n...\n# no comment\n'
+        return header + "".join(f"{word.text}\t{_keys(word)}\t{word.weight + word.picks:.15g}\n" for word in words)
     if form == "fcitx5":
         return "".join(map(_fcitx5_row, words))
-    writer = csv.writer(out := io.StringIO(), delimiter="," if form == "csv" else "\t", lineterminator="\n")
-    for text, reading, weight, picks in words:
-        writer.writerow(["'" * bool(GUARDED.match(text)) + text, reading, f"{weight:.15g}", picks])
-    return "\ufeff" * (form == "csv") + out.getvalue()  # without the mark, Excel takes it for a legacy encoding
+    if form == "csv":
+        return "\ufeff" + _table(words, ",")  # Without the mark, Excel takes it for a legacy encoding.
+    return _table(words, "\t")
+
+
+def _table(words: list[Word], separator: str) -> str:
+    table = io.StringIO()
+    writer = csv.writer(table, delimiter=separator, lineterminator="\n")
+    for word in words:
+        text = f"'{word.text}" if NEEDS_GUARD.match(word.text) else word.text
+        reading = word.reading if is_code(word.reading) else _keys(word)
+        writer.writerow([text, reading, f"{word.weight:.15g}", word.picks])
+    return table.getvalue()
+
+
+def _keys(word: Word) -> str:
+    if is_code(word.reading):
+        return keys_of(word.reading)
+    return word.reading if language_of(word.reading) == "zh" else word.reading.replace(" ", "")
+
+
+def _mozc_row(word: Word) -> str:
+    """Mozc takes a row that starts with # for a comment, and reads a wide # as the same key."""
+    keys = _keys(word)
+    reading = full_width(keys) if keys.startswith(("#", '"')) else keys
+    return f"{reading}\t{word.text}\t名詞\t\n"
 
 
 def _fcitx5_row(word: Word) -> str:
     text = json.dumps(word.text, ensure_ascii=False) if set(word.text) & set(' "\\#') else word.text
-    return f"""{text} {word.reading.replace(" ", "'")} {math.log10(word.weight + word.picks or 1):.14f}\n"""
+    syllables = word.reading.replace(" ", "'")
+    return f"{text} {syllables} {math.log10(word.weight + word.picks or 1):.14f}\n"

@@ -1,79 +1,142 @@
-"""Reads the word lists of other programs, and our own."""
+"""Turns the rows of word lists into the user's words, and says what became of any that were not taken as they stood."""
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
 
 from wenzi.errors import WenziError
 from wenzi.limits import MAX_USER_WORDS, MAX_WORD_LENGTH
-from wenzi.text.tables import RIME, Table, read_table
-from wenzi.user.readings import Reader
-from wenzi.user.rows import Row, has_han, is_number, rows_in
-from wenzi.user.scel import MAGIC, scel_rows
+from wenzi.text.clauses import HAN
+from wenzi.text.script import is_traditional, simplify
+from wenzi.user.lists import read_list
+from wenzi.user.lists.entries import Entry, Spelling, WordList, has_han, has_kana
+from wenzi.user.readings import Reader, as_code, is_code, language_of, parse_kana, plain_kana
 from wenzi.user.store import Word
 
-_MOST_BYTES, _MOST_WEIGHT = 200_000_000, 1e15
-_KANA_FIELD = re.compile(r"(?m)(^|[\t,])[ぁ-んー]{2,}[\t,\r\n]").search
+_LONGEST_READING = 8 * MAX_WORD_LENGTH
+_is_all_han = re.compile(f"[{HAN}]+").fullmatch
 
 
-class Imported(NamedTuple):
-    words: list[Word]
-    faults: list[str]
+class Importer:
+    """Gathers the good rows of some lists, a fault for each bad row, and notes on what the user may not expect."""
+
+    def __init__(self, reader: Reader, lang: str = "", encoding: str | None = None, form: str = "") -> None:
+        """`reader` is that of `lang`, or the Chinese one if no language is given."""
+        self._reader, self._lang, self._encoding, self._form = reader, lang, encoding, form
+        self.words: list[Word] = []
+        self.faults: list[str] = []
+        self.notes: list[str] = []
+        self._seen: set[Path] = set()
+
+    def read(self, paths: Iterable[Path]) -> None:
+        """Each file is read once, though several may import it."""
+        waiting = list(paths)
+        for path in waiting:
+            if path.resolve() in self._seen:
+                continue
+            self._seen.add(path.resolve())
+            listed = read_list(path, self._encoding, self._lang, self._form)
+            self._take(listed)
+            for table in listed.imports:
+                if table.is_file():
+                    waiting.append(table)
+                else:
+                    self.faults.append(f"{path}: imports {table}, which is missing; put it there")
+
+    def _take(self, listed: WordList) -> None:
+        if not (listed.entries or listed.imports or listed.notes):
+            raise WenziError(f"{listed.path}: holds 0 words; give from 1 to {MAX_USER_WORDS:,}")
+        if len(listed.entries) > MAX_USER_WORDS:
+            raise WenziError(f"{listed.path}: holds {len(listed.entries):,} words; give from 1 to {MAX_USER_WORDS:,}")
+        for entry in listed.entries:
+            try:
+                _check(entry)
+                word = Word(entry.text, self._reading(entry, listed.spelling), *listed.counts(entry))
+            except WenziError as error:
+                self.faults.append(f"{listed.where(entry.place)}: {error}")
+                continue
+            self.words.append(word)
+            if note := self._note_on(word):
+                listed.note(note, entry.place, f"{entry.text} {entry.spelled}".strip())
+        self.notes += listed.messages()
+
+    def _reading(self, entry: Entry, spelling: Spelling) -> str:
+        text, spelled, lang = entry.text, entry.spelled, entry.lang or self._lang or "zh"
+        if not spelled:
+            return self._guess(text, lang)
+        if is_code(spelled):
+            return spelled
+        if lang == "ja" or has_kana(spelled):
+            return self._japanese_reading(entry, spelling)
+        if spelling is Spelling.CODES or _is_typed_as_written(text, spelled, spelling):
+            return as_code(lang, spelled)
+
+        reading = self._reader.parse(text, spelled)
+        syllables = len(reading.split())
+        if reading and syllables == len(text):
+            return reading
+        if spelling is Spelling.READINGS_OR_CODES:
+            is_syllabic = syllables == len(spelled.split()) and (syllables > 1 or not _is_all_han(text))
+            return reading if is_syllabic or (reading and _is_mixed(text)) else as_code(lang, spelled)
+        if reading and not _is_all_han(text):
+            return reading
+        if _may_be_code(text, spelled):
+            return as_code(lang, spelled)
+        if reading:
+            raise WenziError("the reading has not one syllable for each character; mend it, or put zh: before a code")
+        raise WenziError("the reading is neither all kana nor whole pinyin syllables; mend it, or put zh: before a code")
+
+    def _japanese_reading(self, entry: Entry, spelling: Spelling) -> str:
+        if reading := parse_kana(entry.spelled):
+            return reading
+        if spelling is not Spelling.READINGS or _may_be_code(entry.text, entry.spelled):
+            return as_code("ja", plain_kana(entry.spelled))
+        raise WenziError("the reading is not all kana; mend it, or put ja: before a code")
+
+    def _guess(self, text: str, lang: str) -> str:
+        if lang != (self._lang or "zh"):
+            raise WenziError(f"the word has no reading; add one, or give --lang {lang}")
+        reading = self._reader.guess(simplify(text) if lang == "zh" else text)
+        if not reading:
+            raise WenziError("no reading is known; add one")
+        return reading
+
+    def _note_on(self, word: Word) -> str:
+        if is_code(word.reading):
+            return "kept under a code that is neither pinyin nor kana, which cannot be typed"
+        if language_of(word.reading) != "zh":
+            return ""
+        if not self._reader.can_type(word.reading):
+            return "kept, but it has a syllable that this model cannot type"
+        if not word.picks and is_traditional(word.text):
+            return "offered in simplified characters if those are your script; a word that has picks stays as written"
+        return ""
 
 
-def read_words(path: Path, reader: Reader, lang: str = "") -> Imported:
-    """The good rows, and a message for each of the others."""
-    table, unit = _table(path, lang)
-    rows = rows_in(table)
-    if not 0 < len(rows) <= MAX_USER_WORDS:
-        raise WenziError(f"{path}: holds {len(rows):,} words; give from 1 to {MAX_USER_WORDS:,}")
-    logarithms, result = _are_logarithms(table.kind, [row.numbers for _, row in rows]), Imported([], [])
-    for number, row in rows:
-        try:
-            result.words.append(_word(row, logarithms, reader))
-        except WenziError as error:
-            result.faults.append(f"{path}, {unit} {number}: {error}")
-    return result
-
-
-def _table(path: Path, lang: str) -> tuple[Table, str]:
-    if path.is_file():
-        if path.stat().st_size > _MOST_BYTES:
-            raise WenziError(f"{path}: is past the limit of {_MOST_BYTES // 10**6} MB; split it")
-        with path.open("rb") as file:
-            head = file.read(4096)
-        if head.startswith(MAGIC):
-            return Table("\t", list(enumerate(scel_rows(path), 1))), "word"
-        lang = lang or "ja" * bool(_KANA_FIELD(head.decode("cp932", "replace")))
-    return read_table(path, lang=lang or "zh"), "line"
-
-
-def _are_logarithms(kind: str, numbers: list[list[str]]) -> bool:
-    """fcitx5 writes one log10 weight, which is mostly 0 or below, between spaces. Counts are whole and often large."""
-    weights = [float(row[0].rstrip("%")) for row in numbers if row and is_number(row[0])]
-    if kind == RIME or not weights or max(map(len, numbers)) > 1 or max(weights) > 15:
-        return False
-    return max(weights) <= 0 or (kind == " " and any(not row[0].isdigit() for row in numbers if row))
-
-
-def _word(row: Row, logarithms: bool, reader: Reader) -> Word:
-    text, spelled, numbers = row
-    if not 0 < len(text) <= MAX_WORD_LENGTH or len(spelled) > 8 * MAX_WORD_LENGTH:
+def _check(entry: Entry) -> None:
+    if entry.fault:
+        raise WenziError(entry.fault)
+    if not entry.text:
+        raise WenziError("the row has no word; mend or remove it")
+    if len(entry.text) > MAX_WORD_LENGTH or len(entry.spelled) > _LONGEST_READING:
         raise WenziError(f"expected a word of 1 to {MAX_WORD_LENGTH} characters; shorten or remove the row")
-    if not text.isprintable() and any(unicodedata.category(each) in ("Cc", "Cs", "Zl", "Zp") for each in text):
-        raise WenziError("the word holds a control character; remove it")
-    reading = reader.parse(text, spelled) if spelled else reader.guess(text)
-    if not reading:
-        raise WenziError(
-            "the reading is neither all kana nor whole pinyin syllables" if spelled else "no reading is known; add one"
-        )
-    if reading.isascii() and reading.count(" ") + 1 != len(text) and all(map(has_han, text)):
-        raise WenziError("the reading has not one syllable for each character; mend or remove the row")
-    if not all(map(is_number, numbers)):
-        raise WenziError("the weight is not a number; mend or remove the row")
-    weight, picks, *more = [1.0 if each.endswith("%") else float(each) for each in numbers] + [1.0, 0.0][len(numbers) :]
-    weight = float(f"{10**weight:.12g}") if logarithms and numbers else weight
-    if more or not (0 <= weight <= _MOST_WEIGHT and 0 <= picks <= _MOST_WEIGHT and picks.is_integer()):
-        raise WenziError("expected a count of 0 or more, and perhaps a number of picks; mend or remove the row")
-    return Word(text, reading, weight, int(picks))
+    both = entry.text + entry.spelled
+    if not both.isprintable() and any(unicodedata.category(each) in ("Cc", "Cs", "Zl", "Zp") for each in both):
+        raise WenziError("the row holds a control character; remove it")
+
+
+def _is_mixed(text: str) -> bool:
+    return bool(has_han(text)) and not _is_all_han(text)
+
+
+def _is_typed_as_written(text: str, spelled: str, spelling: Spelling) -> bool:
+    """The code of an English word such as `change` may split into syllables, and still is no pinyin."""
+    return spelling is Spelling.READINGS_OR_CODES and text.isascii() and text.lower().startswith(spelled.lower())
+
+
+def _may_be_code(text: str, spelled: str) -> bool:
+    """Whether it cannot be a misspelt reading: the word is not all Chinese characters, or the keys are far too few."""
+    if has_han(spelled):
+        return False
+    return not _is_all_han(text) or (len(spelled) <= len(text) and " " not in spelled)

@@ -12,6 +12,7 @@ from threading import RLock
 from wenzi.converter import Converter
 from wenzi.errors import WenziError
 from wenzi.lexicon.dictionary import NewWord
+from wenzi.user.simplified import Simplifier, simplified_forms
 from wenzi.user.store import BusyError, DamagedError, Lesson, Pin, Store, Undo, Word
 
 _PICKED, _PICKED_CHARACTER = 5e-6, 1e-6  # the probability that a first pick adds
@@ -28,6 +29,7 @@ class Memory:
         self._converter, self._store, self._lock = converter, folder and Store(folder, _WAIT), RLock()
         self._state, self._pins, self._rates = (0, 0), dict[str, Pin](), dict[str, float]()
         self._sorted, self._warned, self._is_warm = list[str](), False, False
+        self._simplifier = Simplifier()
         self._put_off: deque[Lesson] = deque(maxlen=1000)
         if self._store:
             with suppress(BusyError):
@@ -75,7 +77,7 @@ class Memory:
     def forget(self, texts: set[str]) -> None:
         if self._store:
             with self._using(self._store) as store:
-                for text in texts:
+                for text in texts | self._simplifier.originals(texts):
                     store.forget(text)
 
     def _catch_up(self, store: Store) -> Undo:
@@ -105,15 +107,23 @@ class Memory:
         if contents.state == self._state:
             return
         afresh, self._state = contents.state[0] != self._state[0], contents.state
-        converter.dictionary = (converter.stock if afresh else converter.dictionary).plus(
-            list(map(_weigh, contents.words))
-        )
+        words = self._in_own_script(contents.words, afresh, store)
+        converter.dictionary = (converter.stock if afresh else converter.dictionary).plus(list(map(_weigh, words)))
         self._pins, self._sorted = {} if afresh else self._pins, [] if afresh or contents.pins else self._sorted
         self._pins.update((pin.keys, pin) for pin in contents.pins if pin.layout == converter.name)
         rates = {name: rate for name, counts in contents.habits.items() if (rate := _rate(*counts))}
         if rates != self._rates:
             self._rates = rates
             converter.channel.expect(rates)
+
+    def _in_own_script(self, words: list[Word], afresh: bool, store: Store) -> list[Word]:
+        """The converter's script writes words for someone who types traditional characters, so those need nothing."""
+        if self._converter.lang != "zh" or not self._converter.script.is_simplified:
+            return words
+        if afresh or simplified_forms(words):  # A word that was just imported may join one that was read before.
+            self._simplifier = Simplifier()
+            return self._simplifier.offered(words if afresh else store.read().words)
+        return self._simplifier.offered(words)
 
 
 def _weigh(word: Word) -> NewWord:

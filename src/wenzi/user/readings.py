@@ -1,4 +1,8 @@
-"""The reading of a user's word: from kana, from pinyin however it is written, or else from the lexicon."""
+"""The reading of a user's word: from kana, from pinyin however it is written, or else from the lexicon.
+
+A reading is sounds with spaces between them. A word that is typed by any other keys has a code in its place: its
+language, a colon and the keys, as in `zh:dz` or `ja:d1`. No sound holds a colon, so no model takes a code for sounds.
+"""
 
 from unicodedata import normalize
 
@@ -8,36 +12,64 @@ from wenzi.channels.pinyin.keys import read_keys
 from wenzi.channels.pinyin.layouts import Layout
 from wenzi.channels.typing.links import JOINER
 from wenzi.lexicon.dictionary import Dictionary
+from wenzi.limits import LANGUAGES
 from wenzi.text.kana import hiragana
 
 _MORAE = set(SOUNDS)
+_CODE_PREFIXES = tuple(f"{lang}:" for lang in LANGUAGES)
+_RARE_SYLLABLES = ("cei", "din", "eh", "fong", "lvan", "nia", "pia", "sei", "wong", "yai")  # Rime's lists have them.
+_LONGEST_SYLLABLE = 6
+
+
+def as_code(lang: str, keys: str) -> str:
+    return f"{lang}:{keys}"
+
+
+def is_code(reading: str) -> bool:
+    return reading.startswith(_CODE_PREFIXES)
+
+
+def keys_of(code: str) -> str:
+    return code.partition(":")[2]
+
+
+def language_of(reading: str) -> str:
+    if is_code(reading):
+        return reading.partition(":")[0]
+    return "zh" if reading.isascii() else "ja"
+
+
+def plain_kana(spelled: str) -> str:
+    """As Mozc keeps a reading: in hiragana, with letters and digits in ASCII."""
+    return hiragana(normalize("NFKC", spelled.replace("゛", "\u3099").replace("゜", "\u309a")))
+
+
+def parse_kana(spelled: str) -> str:
+    """Empty unless it is all kana."""
+    joined = "".join(spelled.split())
+    for sounds in (morae(joined), morae(plain_kana(joined))):
+        if _MORAE.issuperset(sounds):
+            return " ".join(sounds)
+    return ""
 
 
 class Reader:
     def __init__(self, dictionary: Dictionary) -> None:
         self._dictionary, self._layout = dictionary, Layout("pinyin")
-        syllables = filter(str.isalpha, dictionary.sounds)
+        syllables = [*filter(str.isalpha, dictionary.sounds), *_RARE_SYLLABLES]
         self._syllables = {spelling: each for each in syllables for spelling in self._layout.spellings(each)}
 
-    def parse(self, text: str, pinyin: str) -> str:
-        """Where the letters split in several ways, the one that suits the text. Empty if they are neither."""
-        if not pinyin.isascii() and set(kana := morae(hiragana(normalize("NFKC", "".join(pinyin.split()))))) <= _MORAE:
-            return " ".join(kana)
-        parts = pinyin.replace("'", " ").split()
+    def can_type(self, reading: str) -> bool:
+        return all(sound in self._dictionary.sounds for sound in reading.split())
+
+    def parse(self, text: str, spelled: str) -> str:
+        """Empty if it is neither kana nor pinyin."""
+        if not spelled.isascii() and (kana := parse_kana(spelled)):
+            return kana
+        parts = spelled.replace("'", " ").split()
         if len(parts) == len(text) and all(part in self._syllables for part in parts):
             return " ".join([self._syllables[part] for part in parts])
-
-        symbols = read_keys(" ".join(parts), self._layout, self._syllables).symbols
-        best: list[dict[int, tuple[int, str]]] = [{0: (0, "")}, *({} for _ in symbols)]  # by the number of syllables
-        for end in range(1, len(best)):
-            best[end] = dict(best[end - 1]) if symbols[end - 1] == JOINER else {}
-            for start in range(max(end - 6, 0), end):
-                syllable = self._syllables.get(symbols[start:end])
-                for count, (misfits, reading) in best[start].items() if syllable else ():
-                    misfits += syllable not in self._dictionary.readings(text[count : count + 1])
-                    longer = (misfits, f"{reading} {syllable}")
-                    best[end][count + 1] = min(best[end].get(count + 1, longer), longer)
-        return best[-1][min(best[-1], key=lambda count: abs(count - len(text)))][1].strip() if best[-1] else ""
+        return self._split(text, read_keys(" ".join(parts), self._layout, self._syllables).symbols)
 
     def guess(self, text: str) -> str:
         """By the longest words that the lexicon has. Empty if it lacks a character."""
@@ -49,3 +81,23 @@ class Reader:
             readings.append(self._dictionary.readings(text[:size])[0])
             text = text[size:]
         return " ".join(readings)
+
+    def _split(self, text: str, letters: str) -> str:
+        """The split that is nearest to a syllable for each character, and then has the fewest that misfit them."""
+        # For each start of the letters and each number of syllables, this holds the fewest misfits and their reading.
+        best: list[dict[int, tuple[int, str]]] = [{0: (0, "")}]
+        for end in range(1, len(letters) + 1):
+            splits = dict(best[-1]) if letters[end - 1] == JOINER else {}
+            for start in range(max(end - _LONGEST_SYLLABLE, 0), end):
+                syllable = self._syllables.get(letters[start:end])
+                if not syllable:
+                    continue
+                for count, (misfits, reading) in best[start].items():
+                    fits = syllable in self._dictionary.readings(text[count : count + 1])
+                    longer = (misfits if fits else misfits + 1, f"{reading} {syllable}")
+                    splits[count + 1] = min(splits.get(count + 1, longer), longer)
+            best.append(splits)
+        if not best[-1]:
+            return ""
+        count = min(best[-1], key=lambda count: abs(count - len(text)))
+        return best[-1][count][1].strip()

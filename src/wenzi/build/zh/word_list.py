@@ -1,6 +1,6 @@
-"""Word lists: `word<TAB>spaced pinyin[<TAB>count]`, bare or as the body of a Rime `.dict.yaml`."""
+"""The lists of `build --words`, in any format that `dict import` reads. Each row needs a word and its spaced pinyin."""
 
-import math
+import logging
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -8,32 +8,37 @@ from pathlib import Path
 from wenzi.build.zh.readings import Weights
 from wenzi.build.zh.references import LONGEST_WORD, Reading, is_word, parse_reading
 from wenzi.errors import WenziError
-from wenzi.text.tables import read_table
+from wenzi.user.lists import read_list
+from wenzi.user.lists.entries import WordList
 
 
 def read_word_lists(paths: Iterable[Path], syllables: set[str], encoding: str | None = None) -> dict[str, Weights]:
+    """A table that a Rime list imports is not read, as a build knows its inputs to be unchanged only if they are named."""
     words: dict[str, Weights] = defaultdict(lambda: defaultdict(float))
+    paths = list(paths)
+    named = {path.resolve() for path in paths}
     for path in paths:
-        for word, reading, count in _rows(path, syllables, encoding):
-            words[word][reading] += count + 0.1  # a count of 0 still lists the word
+        listed = read_list(path, encoding, "zh")
+        for word, reading, count in _rows(listed, syllables):
+            words[word][reading] += count + 0.1  # A count of 0 still lists the word.
+        unread = [table for table in listed.imports if table.resolve() not in named]
+        for message in [*listed.messages(), *(f"{path}: imports {table}; add it with --words" for table in unread)]:
+            logging.getLogger("wenzi").warning(f"wenzi: {message}")
     return dict(words)
 
 
-def _rows(path: Path, syllables: set[str], encoding: str | None) -> Iterator[tuple[str, Reading, float]]:
-    for number, fields in read_table(path, encoding, "zh").rows:
+def _rows(listed: WordList, syllables: set[str]) -> Iterator[tuple[str, Reading, float]]:
+    for entry in listed.entries:
+        reading = parse_reading(entry.spelled.replace("'", " ").split())
+        is_spelled = len(reading) == len(entry.text) and all(syllable.letters in syllables for syllable in reading)
+        has_bad_count = entry.remark and not entry.weight
         try:
-            yield _parse(list(filter(None, fields)), syllables)
-        except ValueError:
-            raise WenziError(
-                f"{path}, line {number}: expected 1 to {LONGEST_WORD} Han characters, a tab, a pinyin syllable"
-                " for each, and perhaps a tab and a count; fix or remove the line"
-            ) from None
-
-
-def _parse(fields: list[str], syllables: set[str]) -> tuple[str, Reading, float]:
-    word, spelling, *rest = fields
-    reading, [count] = parse_reading(spelling.replace("'", " ").split()), map(float, rest or ["1"])
-    spelled = len(reading) == len(word) and all(syllable.letters in syllables for syllable in reading)
-    if not (is_word(word) and spelled and 0 <= count < math.inf):
-        raise ValueError
-    return word, reading, count
+            if entry.fault or has_bad_count or not (is_word(entry.text) and is_spelled):
+                raise WenziError(
+                    f"expected 1 to {LONGEST_WORD} Han characters, a tab, a pinyin syllable for each,"
+                    " and perhaps a tab and a count; fix or remove the line"
+                )
+            count, _ = listed.counts(entry)
+        except WenziError as error:
+            raise WenziError(f"{listed.where(entry.place)}: {error}") from None
+        yield entry.text, reading, count

@@ -7,39 +7,51 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wenzi.errors import WenziError
-from wenzi.limits import WORD_LISTS, check_language
+from wenzi.frontends.cli.options import Encoding
+from wenzi.limits import WORD_LISTS, check_choice, check_language
 
 if TYPE_CHECKING:
     from wenzi.user.store import Store
 
-_MOST_FAULTS = 1000  # that are printed
+_MOST_FAULTS = 1000  # No more are printed.
 
 app = typer.Typer(no_args_is_help=True, help="Your own words. WENZI_USER_DIR moves them.", rich_markup_mode=None)
 
 
 @app.command("import")
 def import_words(
-    files: Annotated[list[Path], typer.Argument(help="TSV, CSV, Rime, fcitx5, Sogou .scel, Mozc or MS-IME.")],
-    lang: Annotated[str, typer.Option(help="zh or ja, for words with no reading and for legacy encodings.")] = "",
+    files: Annotated[
+        list[Path], typer.Argument(help="TSV or CSV, or lists of Rime, fcitx5, Sogou, QQ, Mozc, MS-IME, ATOK, Gboard or SKK.")
+    ],
+    lang: Annotated[str, typer.Option(help="zh or ja, for words with no reading, codes and legacy encodings.")] = "",
+    encoding: Encoding = None,
+    form: Annotated[str, typer.Option("--format", help=f"{', '.join(WORD_LISTS)}. Else by the contents.")] = "",
 ) -> None:
     """Add the words of some lists. Bad rows are reported, and all others are added."""
     from wenzi import bundle
     from wenzi.lexicon.dictionary import Dictionary
-    from wenzi.user.importing import read_words
+    from wenzi.user.importing import Importer
     from wenzi.user.readings import Reader
 
+    if form:
+        check_choice("format", form, WORD_LISTS)
     model, lexicon, *_ = bundle.open_model(None, check_language(lang or "zh"))
-    reader = Reader(Dictionary(lexicon, model))
-    lists = [read_words(path, reader, lang) for path in files]
-    words, faults = [word for each in lists for word in each.words], [fault for each in lists for fault in each.faults]
+    importer = Importer(Reader(Dictionary(lexicon, model)), lang, encoding, form)
+    importer.read(files)
     store = _store()
-    store.read()  # sets a damaged file aside
-    store.add(words)
-    for fault in faults[:_MOST_FAULTS]:
-        print(f"wenzi: {fault}", file=sys.stderr)
-    left = f", and left out {len(faults):,} bad row{'s' * (len(faults) > 1)}" * bool(faults)
-    print(f"wenzi: imported {len(words):,} word{'s' * (len(words) != 1)}{left}", file=sys.stderr)
-    raise typer.Exit(int(bool(faults)))
+    store.read()  # This sets a damaged file aside.
+    store.add(importer.words)
+
+    summary = f"imported {_counted(len(importer.words), 'word')}"
+    if repeats := len(importer.words) - len({(word.text, word.reading) for word in importer.words}):
+        summary += f", with {_counted(repeats, 'repeat')} among them"
+    if importer.faults:
+        summary += f", and left out {_counted(len(importer.faults), 'bad row')}"
+    if len(importer.faults) > _MOST_FAULTS:
+        summary += f", of which the first {_MOST_FAULTS:,} are named"
+    for message in [*importer.faults[:_MOST_FAULTS], *importer.notes, summary]:
+        print(f"wenzi: {message}", file=sys.stderr)
+    raise typer.Exit(1 if importer.faults else 0)
 
 
 @app.command("export")
@@ -60,7 +72,7 @@ def export_words(
         raise WenziError(f"cannot write {form or path.suffix}; choose from {', '.join(WORD_LISTS)}")
     words, form = _store().read().words, form or form_of(path)
     if others := sum(not suits(word, form) for word in words):
-        print(f"wenzi: leaving out {others:,} words of the other language", file=sys.stderr)
+        print(f"wenzi: leaving out {_counted(others, 'word')} that this format cannot hold; TSV holds all", file=sys.stderr)
     text = export(words, form, path.name.partition(".")[0].strip("-") or "wenzi")
     if path == STDIN:
         sys.stdout.write(text)
@@ -70,7 +82,7 @@ def export_words(
 
 @app.command("list")
 def list_words(
-    part: Annotated[str, typer.Argument(help="List only those whose text or pinyin holds this.")] = "",
+    part: Annotated[str, typer.Argument(help="List only those whose text, reading or code holds this.")] = "",
     picks: Annotated[bool, typer.Option("--picks", help="List keys and what was last picked for them.")] = False,
 ) -> None:
     """Show your words: text, pinyin, imported weight and number of picks."""
@@ -94,22 +106,27 @@ def forget_words(
 ) -> None:
     """Remove words, and the picks that hold them."""
     from wenzi.text.script import Script
+    from wenzi.user.simplified import simplified_forms
 
     if bool(words) == everything or "" in (words or []):
         raise WenziError("name the words to forget, or else give --all")
     store = _store()
     if everything and store.path.exists():
         store.forget(None)
-    simplified = Script("taiwan").read  # words are kept so, and picks as they were shown
+    simplified = Script("taiwan").read  # Learned words are kept so, but picks and imported words as they were written.
+    imported = simplified_forms(store.read().words) if words else {}
 
     def forget(word: str) -> bool:
-        return store.path.exists() and any(
-            [store.forget(word), simplified(word) != word and store.forget(simplified(word))]
-        )
+        forms = {word, simplified(word), *(each.text for each, text in imported.items() if text == word)}
+        return store.path.exists() and sum(map(store.forget, forms)) > 0
 
     unknown = [word for word in words or [] if not forget(word)]
     if unknown:
         raise WenziError(f"not among your words: {', '.join(unknown)}; see `wenzi dict list`")
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def _store() -> "Store":

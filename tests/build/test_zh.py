@@ -64,3 +64,11 @@ def test_a_bad_row_is_named(tmp_path, row):
     (tmp_path / "a").write_text(f"你\tni\n{row}\n", "utf-8")
     with pytest.raises(WenziError, match="line 2"):
         read_word_lists([tmp_path / "a"], {"xi", "an", "ni", "xian"})
+
+
+@pytest.mark.parametrize(
+    "text", ['词表\n词语,词频,拼音\n西安,"1,000",xi an\n', "西安 xi'an 3.0\n", "西安 xi an 1000\n"]
+)
+def test_word_lists_are_read_as_for_import(tmp_path, text):
+    (tmp_path / "a").write_text(text, "utf-8")
+    assert read_word_lists([tmp_path / "a"], {"xi", "an"}) == {"西安": {parse_reading(["xi", "an"]): 1000.1}}

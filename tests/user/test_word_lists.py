@@ -1,46 +1,13 @@
-import struct
-
 import pytest
 from helpers import wenzi
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wenzi import Engine, WenziError
+from wenzi import Engine
 from wenzi.user.exporting import export
-from wenzi.user.importing import read_words
-from wenzi.user.readings import Reader
 from wenzi.user.store import Store, Word
 
 WORDS = [Word("方案", "fang an", 12), Word("策略", "ce lve", 3)]
-
-
-@pytest.fixture(scope="module")
-def read(engine, tmp_path_factory):
-    reader, path = Reader(engine._converter.stock), tmp_path_factory.mktemp("lists") / "words"
-
-    def read(data):
-        path.write_bytes(data if isinstance(data, bytes) else data.encode())
-        return read_words(path, reader)
-
-    return read
-
-
-def scel(words, syllables=("an", "ce", "fang", "lue")):
-    def field(data):
-        return struct.pack("<H", len(data)) + data
-
-    head = b"\x40\x15\0\0DCS\x01\x01".ljust(0x120, b"\0") + struct.pack("<II", len(words), len(words))
-    table = [struct.pack("<H", number) + field(each.encode("utf-16-le")) for number, each in enumerate(syllables)]
-    body = [
-        b"\1\0"
-        + field(struct.pack(f"<{len(sounds)}H", *sounds))
-        + field(text.encode("utf-16-le"))
-        + field(b"\7" + bytes(9))
-        for text, sounds in words
-    ]
-    return b"".join(
-        [head.ljust(0x1540, b"\0"), struct.pack("<I", len(table)), *table, *body, "DELTBL".encode("utf-16-le")]
-    )
 
 
 @pytest.mark.parametrize(
@@ -95,15 +62,6 @@ def test_japanese_dictionaries(read, data):
     assert read(data) == (words, [])
     for form in ("mozc", "tsv"):
         assert read(export(words, form)) == (words[::-1], [])
-
-
-def test_sogou(read):
-    data = scel([("方案", [2, 0]), ("策略", [1, 3]), ("坏", [99])])
-    words, [fault] = read(data)
-    assert words == [word._replace(weight=1) for word in WORDS] and "word 3" in fault
-    for size in range(4, len(data) - 12, 7):
-        with pytest.raises(WenziError, match="truncated or damaged"):
-            read(data[:size])
 
 
 TEXTS = st.text("方案a1 =+-@#'\",;\\", min_size=1, max_size=6).filter(lambda text: text == text.strip())

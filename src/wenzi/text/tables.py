@@ -58,11 +58,8 @@ def split_rows(lines: list[tuple[int, str]]) -> Table:
 
 def split_fields(line: str, separator: str) -> list[str]:
     """Between tabs, Mozc and others leave a word's own quotes as they are."""
-    if separator == "\t":
-        is_quoted = line.startswith('"') or '""' in line
-    else:
-        is_quoted = '"' in line
-    if is_quoted and len(line) < csv.field_size_limit():
+    has_quoted_field = line.startswith('"') or '""' in line or (separator != "\t" and '"' in line)
+    if has_quoted_field and len(line) < csv.field_size_limit():
         fields = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
     else:
         fields = line.split(separator)

@@ -31,7 +31,7 @@ def suits(word: Word, form: str) -> bool:
 
 def export(words: Iterable[Word], form: str, name: str = "wenzi") -> str:
     """Only TSV and CSV keep picks apart from weights, and mark codes as codes."""
-    words = sorted((word for word in words if suits(word, form)), key=lambda word: (word.reading, word.text))
+    words = sorted((word for word in words if suits(word, form)), key=_listing_order)
     if form == "mozc":
         return "".join(map(_mozc_row, words))
     if form == "rime":
@@ -42,6 +42,10 @@ def export(words: Iterable[Word], form: str, name: str = "wenzi") -> str:
     if form == "csv":
         return "\ufeff" + _table(words, ",")  # Without the mark, Excel takes it for a legacy encoding.
     return _table(words, "\t")
+
+
+def _listing_order(word: Word) -> tuple[bool, str, str]:
+    return is_code(word.reading), word.reading, word.text
 
 
 def _table(words: list[Word], separator: str) -> str:

@@ -1,21 +1,18 @@
 """Turns the rows of word lists into the user's words, and says what became of any that were not taken as they stood."""
 
-import re
 import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
 from wenzi.errors import WenziError
 from wenzi.limits import MAX_USER_WORDS, MAX_WORD_LENGTH
-from wenzi.text.clauses import HAN
 from wenzi.text.script import is_traditional, simplify
 from wenzi.user.lists import read_list
-from wenzi.user.lists.entries import Entry, Spelling, WordList, has_han, has_kana
+from wenzi.user.lists.entries import Entry, Spelling, WordList, has_han, has_kana, is_all_han
 from wenzi.user.readings import Reader, as_code, is_code, language_of, parse_kana, plain_kana
 from wenzi.user.store import Word
 
 _LONGEST_READING = 8 * MAX_WORD_LENGTH
-_is_all_han = re.compile(f"[{HAN}]+").fullmatch
 
 
 class Importer:
@@ -77,15 +74,17 @@ class Importer:
         if reading and syllables == len(text):
             return reading
         if spelling is Spelling.READINGS_OR_CODES:
-            is_syllabic = syllables == len(spelled.split()) and (syllables > 1 or not _is_all_han(text))
-            return reading if is_syllabic or (reading and _is_mixed(text)) else as_code(lang, spelled)
-        if reading and not _is_all_han(text):
+            is_syllabic = syllables == len(spelled.split()) and (syllables > 1 or not is_all_han(text))
+            return reading if is_syllabic else as_code(lang, spelled)
+        if reading and not is_all_han(text):
             return reading
         if _may_be_code(text, spelled):
             return as_code(lang, spelled)
         if reading:
             raise WenziError("the reading has not one syllable for each character; mend it, or put zh: before a code")
-        raise WenziError("the reading is neither all kana nor whole pinyin syllables; mend it, or put zh: before a code")
+        raise WenziError(
+            "the reading is neither all kana nor whole pinyin syllables; mend it, or put zh: before a code"
+        )
 
     def _japanese_reading(self, entry: Entry, spelling: Spelling) -> str:
         if reading := parse_kana(entry.spelled):
@@ -126,10 +125,6 @@ def _check(entry: Entry) -> None:
         raise WenziError("the row holds a control character; remove it")
 
 
-def _is_mixed(text: str) -> bool:
-    return bool(has_han(text)) and not _is_all_han(text)
-
-
 def _is_typed_as_written(text: str, spelled: str, spelling: Spelling) -> bool:
     """The code of an English word such as `change` may split into syllables, and still is no pinyin."""
     return spelling is Spelling.READINGS_OR_CODES and text.isascii() and text.lower().startswith(spelled.lower())
@@ -139,4 +134,4 @@ def _may_be_code(text: str, spelled: str) -> bool:
     """Whether it cannot be a misspelt reading: the word is not all Chinese characters, or the keys are far too few."""
     if has_han(spelled):
         return False
-    return not _is_all_han(text) or (len(spelled) <= len(text) and " " not in spelled)
+    return not is_all_han(text) or (len(spelled) <= len(text) and " " not in spelled)

@@ -14,6 +14,7 @@ from wenzi.channels.typing.links import JOINER
 from wenzi.lexicon.dictionary import Dictionary
 from wenzi.limits import LANGUAGES
 from wenzi.text.kana import hiragana
+from wenzi.user.lists.entries import is_all_han
 
 _MORAE = set(SOUNDS)
 _CODE_PREFIXES = tuple(f"{lang}:" for lang in LANGUAGES)
@@ -67,8 +68,9 @@ class Reader:
         if not spelled.isascii() and (kana := parse_kana(spelled)):
             return kana
         parts = spelled.replace("'", " ").split()
-        if len(parts) == len(text) and all(part in self._syllables for part in parts):
-            return " ".join([self._syllables[part] for part in parts])
+        syllables = [self._syllables.get(part[:-1] if part[-1] in "12345" else part, "") for part in parts]
+        if all(syllables) and (len(parts) == len(text) or not is_all_han(text)):
+            return " ".join(syllables)
         return self._split(text, read_keys(" ".join(parts), self._layout, self._syllables).symbols)
 
     def guess(self, text: str) -> str:

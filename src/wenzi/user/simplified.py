@@ -1,4 +1,4 @@
-"""Imported words in traditional characters, for someone who types simplified ones. The database keeps them as written."""
+"""Imported traditional words, for someone who types simplified characters. The database keeps them as written."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,10 @@ def simplified_forms(words: Sequence[Word]) -> dict[Word, str]:
     return {
         word: simplify(word.text, word.reading)
         for word in words
-        if word.text in traditional and not word.picks and language_of(word.reading) == "zh" and not is_code(word.reading)
+        if word.text in traditional
+        and not word.picks
+        and language_of(word.reading) == "zh"
+        and not is_code(word.reading)
     }
 
 

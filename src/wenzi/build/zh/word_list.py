@@ -13,7 +13,7 @@ from wenzi.user.lists.entries import WordList
 
 
 def read_word_lists(paths: Iterable[Path], syllables: set[str], encoding: str | None = None) -> dict[str, Weights]:
-    """A table that a Rime list imports is not read, as a build knows its inputs to be unchanged only if they are named."""
+    """Rime's `import_tables` are not followed, as a build notices changes only in the files that it was given."""
     words: dict[str, Weights] = defaultdict(lambda: defaultdict(float))
     paths = list(paths)
     named = {path.resolve() for path in paths}

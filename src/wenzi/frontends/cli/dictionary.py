@@ -21,7 +21,8 @@ app = typer.Typer(no_args_is_help=True, help="Your own words. WENZI_USER_DIR mov
 @app.command("import")
 def import_words(
     files: Annotated[
-        list[Path], typer.Argument(help="TSV or CSV, or lists of Rime, fcitx5, Sogou, QQ, Mozc, MS-IME, ATOK, Gboard or SKK.")
+        list[Path],
+        typer.Argument(help="TSV or CSV, or lists of Rime, fcitx5, Sogou, QQ, Mozc, MS-IME, ATOK, Gboard or SKK."),
     ],
     lang: Annotated[str, typer.Option(help="zh or ja, for words with no reading, codes and legacy encodings.")] = "",
     encoding: Encoding = None,
@@ -72,7 +73,10 @@ def export_words(
         raise WenziError(f"cannot write {form or path.suffix}; choose from {', '.join(WORD_LISTS)}")
     words, form = _store().read().words, form or form_of(path)
     if others := sum(not suits(word, form) for word in words):
-        print(f"wenzi: leaving out {_counted(others, 'word')} that this format cannot hold; TSV holds all", file=sys.stderr)
+        print(
+            f"wenzi: leaving out {_counted(others, 'word')} that this format cannot hold; TSV holds all",
+            file=sys.stderr,
+        )
     text = export(words, form, path.name.partition(".")[0].strip("-") or "wenzi")
     if path == STDIN:
         sys.stdout.write(text)

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from wenzi.errors import WenziError
 from wenzi.text.clauses import HAN
 
 has_han = re.compile(f"[{HAN}]").search
+is_all_han = re.compile(f"[{HAN}]+").fullmatch
 has_kana = re.compile("[ぁ-ヺｦ-ﾝ]").search
 is_number = re.compile(r"(?i)[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?%?", re.ASCII).fullmatch
 
@@ -46,7 +48,7 @@ class WordList:
     imports: list[Path] = field(default_factory=list)
     notes: dict[str, list[tuple[int, str]]] = field(default_factory=dict)
 
-    def note(self, what: str, place: int, text: str) -> None:
+    def note(self, what: str, place: int, text: str = "") -> None:
         """Record that a good row is passed over, or is taken in a way that the user may not expect."""
         self.notes.setdefault(what, []).append((place, text))
 
@@ -57,7 +59,8 @@ class WordList:
             place, text = rows[0]
             shown = "".join(filter(str.isprintable, text[:40].replace("\t", " ")))
             others = f" and {len(rows) - 1:,} more" if len(rows) > 1 else ""
-            messages.append(f"{self.where(place)} ({shown}){others}: {what}")
+            first = f"{self.where(place)} ({shown})" if shown else self.where(place)
+            messages.append(f"{first}{others}: {what}")
         return messages
 
     def where(self, place: int) -> str:
@@ -90,7 +93,7 @@ class WordList:
 def first_rows(lines: list[str], comment: str | tuple[str, ...] = "#") -> list[str]:
     """Enough rows to tell a format by."""
     rows = (line.strip() for line in lines if line.strip(" \t,;") and not line.startswith(comment))
-    return [row for _, row in zip(range(200), rows, strict=False)]
+    return list(islice(rows, 200))
 
 
 def mostly(verdicts: list[bool]) -> bool:

@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 
 from wenzi.text.tables import spaced_fields
-from wenzi.user.lists.entries import MOST_LOG_WEIGHT, Entry, WordList, first_rows, has_han, is_number, mostly
+from wenzi.user.lists.entries import MOST_LOG_WEIGHT, Entry, WordList, first_rows, is_all_han, is_number, mostly
 
 MAGIC = b"\x00\x0f\xc6\x13"  # The binary form starts so.
 _SYLLABLES = re.compile(r"[A-Za-z]+('[A-Za-z]+)*")
@@ -46,7 +46,9 @@ def read_with_either_weights(path: Path, lines: list[str]) -> WordList:
         words.has_log_weights = False
         words.note_weights("the weight is taken for a count; if it is a logarithm, import with --format fcitx5")
     elif are_whole:
-        words.note_weights("the weight is taken for a logarithm, as in fcitx5; if it is a count, import with --format tsv")
+        words.note_weights(
+            "the weight is taken for a logarithm, as in fcitx5; if it is a count, import with --format tsv"
+        )
     return words
 
 
@@ -54,5 +56,5 @@ def _is_row(fields: list[str]) -> bool:
     if len(fields) not in (2, 3) or fields[0] == "#" or not _SYLLABLES.fullmatch(fields[1]):
         return False
     text, syllables, *weight = fields
-    is_split = "'" in syllables or len(text) == 1 or not all(map(has_han, text))
+    is_split = "'" in syllables or len(text) == 1 or not is_all_han(text)
     return is_split and all(map(is_number, weight))

@@ -13,7 +13,9 @@ from wenzi.user.lists.entries import Entry, Spelling, WordList, first_rows, has_
 _HEADERS = ("!microsoft ime", "!!dicut", "!!atok_tango_text_header")
 _SUPPRESSED = "抑制単語"
 # These match the names in Mozc's `third_party_pos_map.def`. ATOK may give a number in place of a name.
-_PART_OF_SPEECH = re.compile("詞|語$|^固有|^接[頭尾]|^[人地]名|^[姓名数]$|[五四一二]段|^(組織|記号|顔文字|短縮よみ|単漢字)")
+_PART_OF_SPEECH = re.compile(
+    "詞|語$|^固有|^接[頭尾]|^[人地]名|^[姓名数]$|[五四一二]段|^(組織|記号|顔文字|短縮よみ|単漢字)"
+)
 _OTHER_PARTS_OF_SPEECH = {"アルファベット", "サジェストのみ", "句読点", "慣用句"}
 _INFLECTING = re.compile(r"^動詞|^形容詞|[五四一二]段|変動詞|^(2[3-9]|3[0-8]|4[3-9]|[56]\d)$")
 

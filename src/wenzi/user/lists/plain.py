@@ -95,7 +95,7 @@ def _entry(row: Row, column: int, separator: str) -> Entry:
     number, fields = row
     fields = [field for field in fields if field] or [""]
     place = _first_han(fields)
-    if place is None or place > column + 1 and separator != " ":
+    if place is None or (separator != " " and place > column + 1):  # So far to the right, it is a remark.
         place = min(column, len(fields) - 1)
     before = [_plain_number(field, separator) for field in fields[:place]]
     after = [_plain_number(field, separator) for field in fields[place + 1 :]]

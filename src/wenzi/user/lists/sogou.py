@@ -29,9 +29,8 @@ class _Cursor(io.BytesIO):
     def indices(self) -> tuple[int, ...]:
         return self.unpack(f"<{self.number() // 2}H")
 
-    def string(self, unit: int = 1) -> str:
-        size = unit * self.number()
-        return bytes(self.unpack(f"{size}B")).decode("utf-16-le")
+    def string(self) -> str:
+        return bytes(self.unpack(f"{self.number()}B")).decode("utf-16-le")
 
 
 def read(path: Path, data: bytes) -> WordList:
@@ -41,14 +40,14 @@ def read(path: Path, data: bytes) -> WordList:
         syllables = _syllables(file)
         start = file.tell()
         found = [*_words(file, start, syllables), *_phrases(file, syllables)]
-        blocked = list(_blocked(file))
+        blocked = _count_blocked(file)
     except (struct.error, UnicodeDecodeError):
         raise WenziError(f"{path}: truncated or damaged near byte {file.tell():,}; download it again") from None
     for place, (text, spelled) in enumerate(found, 1):
         fault = "" if spelled else "its reading is not in the file's table of syllables; add the word by another list"
         words.entries.append(Entry(place, text, spelled, lang="zh", fault=fault))
-    for place, text in enumerate(blocked, len(found) + 1):
-        words.note("passed over, as it is on the file's list of blocked words", place, text)
+    for place in range(len(found) + 1, len(found) + blocked + 1):
+        words.note("passed over, as it is on the file's list of words to block", place)
     return words
 
 
@@ -85,9 +84,12 @@ def _phrases(file: _Cursor, syllables: dict[int, str]) -> Iterator[tuple[str, st
         yield file.string(), spelled
 
 
-def _blocked(file: _Cursor) -> Iterator[str]:
-    for _ in range(_go_to(file, _BLOCKED)):
-        yield file.string(unit=2)
+def _count_blocked(file: _Cursor) -> int:
+    """They are read only to find that the file is whole. Their lengths are in characters."""
+    count = _go_to(file, _BLOCKED)
+    for _ in range(count):
+        file.unpack(f"{2 * file.number()}x")
+    return count
 
 
 def _go_to(file: _Cursor, part: int) -> int:

@@ -1,0 +1,68 @@
+"""Imported words are offered in the user's script, and kept as they were written."""
+
+import pytest
+from helpers import wenzi
+
+from wenzi import Engine
+from wenzi.text.script import simplify
+from wenzi.user.store import Lesson, Store, Word
+
+MARRIED = Word("結婚了嗎", "jie hun le ma", 19999)
+
+
+def offered(engine, keys):
+    return [each.text for each in engine.convert(keys, 8)]
+
+
+def test_a_traditional_rime_list_for_a_simplified_user(tmp_path):
+    (tmp_path / "a.dict.yaml").write_text("---\nname: a\n...\n結婚了嗎\n銀行長城\n", "utf-8")
+    assert "offered in simplified" in wenzi("dict", "import", tmp_path / "a.dict.yaml").stderr[0]
+    assert wenzi("convert", "jiehunlema").stdout == "结婚了吗\n"
+    assert wenzi("dict", "forget", "结婚了吗").returncode == 0
+    assert wenzi("dict", "list").stdout == "銀行長城\tyin hang chang cheng\t1\t0\n"
+
+
+@pytest.mark.parametrize(
+    ("script", "written", "reading", "shown"),
+    [
+        ("simplified", "陳里髮", "chen li fa", "陈里发"),
+        ("simplified", "看著貓", "kan zhe mao", "看着猫"),
+        ("simplified", "讀原著", "du yuan zhu", "读原著"),
+        ("simplified", "沈思瑩", "shen si ying", "沈思莹"),
+        *[("simplified", name, reading, name) for name, reading in [("王昇", "wang sheng"), ("赵崑", "zhao kun")]],
+        ("simplified", "沈思怡", "shen si yi", "沈思怡"),
+        ("taiwan", "陳里髮", "chen li fa", "陳里髮"),
+        ("hong-kong", "陳里髮", "chen li fa", "陳里髮"),
+        ("traditional", "陳里髮", "chen li fa", "陳里髮"),
+        ("taiwan", "羣衆貓", "qun zhong mao", "群眾貓"),
+        ("taiwan", "陈莹龙", "chen ying long", "陳瑩龍"),
+    ],
+)
+def test_a_word_in_each_script(user_dir, script, written, reading, shown):
+    Store(user_dir).add([Word(written, reading, 19999)])
+    assert offered(Engine(user_dir=user_dir, script=script), reading.replace(" ", ""))[0] == shown
+
+
+def test_picked_and_japanese_words_stay_as_written(user_dir):
+    Store(user_dir).add([MARRIED._replace(picks=1), Word("東雲學園", "し の の め", 19999)])
+    assert offered(Engine(user_dir=user_dir), "jiehunlema")[0] == "結婚了嗎"
+    assert offered(Engine(lang="ja", user_dir=user_dir), "しののめ")[0] == "東雲學園"
+
+
+def test_picking_the_simplified_form_keeps_its_weight_and_forgetting_it_removes_both(user_dir):
+    store = Store(user_dir)
+    store.add([Word("方案", "fang an", 1)])
+    engine = Engine(user_dir=user_dir)
+    store.add([Word("擬豪", "ni hao", 19999)])
+    assert offered(engine, "nihao")[0] == "拟豪"
+    store.learn(Lesson([Word("拟豪", "ni hao")], [], {}))
+    assert offered(engine, "nihao")[0] == offered(Engine(user_dir=user_dir), "nihao")[0] == "拟豪"
+    engine._memory.forget({"拟豪"})
+    assert [word.text for word in store.read().words] == ["方案"]
+
+
+def test_no_character_of_the_standard_table_is_simplified():
+    from pypinyin_dict.pinyin_data import ktghz2013
+
+    standard = list(map(chr, ktghz2013.pinyin_dict))
+    assert list(map(simplify, standard)) == standard

@@ -23,6 +23,8 @@ WORDS = [Word("方案", "fang an", 12), Word("策略", "ce lve", 3)]
         "序号,词语,备注,拼音,词频\n1,方案,新,fang an,12\n2,策略,,ce lve,3\n",
         "1\t方案\tfang an\t12\tNaN\n2\t策略\tce lve\t3\t常用\n",
         "方案 12 n\n策略 3 n\n",
+        "方案\tfang an\t１２\n策略\tce lve\t3,0\n",
+        "Words,Details,\nword,pinyin,count\n方案,fang an,12\n策略,ce lve,3\n",
         "方案 fang'an 1.0791812460476249\n策略 ce'lve 0.47712125471966244\n",
         "# Rime\n---\nname: x\ncolumns:\n  - code\n  - text\n  - weight\n...\n\nfang an\t方案\t12\n\t策略\t3\n",
         "方案\tfang an\t12\n策略\tce lve\t3\n".encode("gb18030"),
@@ -40,6 +42,14 @@ def test_a_list_as_people_save_it(read, data):
 def test_counts_and_logarithms_are_told_apart(read, numbers, weights):
     words, _ = read("".join(f"方案 fang'an {number}\n" for number in numbers))
     assert [word.weight for word in words] == weights
+
+
+def test_doubtful_weights_are_named(imported):
+    done = imported("方案\tfang an\t12.000\n策略\tce lve\t#N/A\n李娟\tli juan\t3\n")
+    assert [word.weight for word in done.words] == [12, 1, 3]
+    assert "line 1 (12.000)" in done.notes[0] and "line 2 (#N/A)" in done.notes[1]
+    done = imported("方案\tfang an\t12.000\n策略\tce lve\t3,5\n")
+    assert ([word.weight for word in done.words], done.notes) == ([12000, 3.5], [])
 
 
 def test_grouped_digits_and_a_lone_heading(read):

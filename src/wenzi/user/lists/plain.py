@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from itertools import filterfalse, takewhile
 from pathlib import Path
+from unicodedata import normalize
 
 from wenzi.text.tables import Row, content_lines, split_rows
-from wenzi.user.lists.entries import MOST_LOG_WEIGHT, Entry, WordList, has_han, is_number
+from wenzi.user.lists.entries import MOST_LOG_WEIGHT, Entry, WordList, has_han, is_number, mostly
 
 # A spreadsheet would take such a word for a formula, or a reader for a comment, so an apostrophe goes before it.
 NEEDS_GUARD = re.compile(r"'*[=+@#-]")
@@ -17,7 +18,10 @@ _HEADINGS = {
     "picks": "picks",
 }
 _MOST_TITLES = 3
-_GROUPED = re.compile(r"[1-9]\d{0,2}([, '’\xa0\u202f]\d{3})+(\.\d+)?")
+_GROUPED = re.compile(r"(?P<whole>[1-9]\d{0,2}([, '’]\d{3})+)(?P<fraction>\.\d+|)")
+_GROUPED_BY_POINTS = re.compile(r"(?P<whole>[1-9]\d{0,2}([., '’]\d{3})+)(?P<fraction>[.,]\d+|)")
+_DECIMAL_COMMA = re.compile(r"[\d.]+,\d\d?")
+_POINT_AND_THREE_DIGITS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 _COMMENTED_ROW = re.compile(r"#[^\s#]+\t")
 
 
@@ -32,31 +36,36 @@ def read(path: Path, lines: list[str]) -> WordList:
     for number, fields in rows[:start]:
         what = "passed over as a title; if it is a word, give it a reading or move it down"
         words.note(what, number, " ".join(fields).strip())
+    has_decimal_commas = _has_decimal_commas(rows, separator)
     if columns:
         if len(columns) == 1:
             words.note("passed over as a header", rows[start][0], " ".join(rows[start][1]))
-        words.entries = [_named_entry(row, columns, separator) for row in rows[start + 1 :]]
+        words.entries = [_named_entry(row, columns, has_decimal_commas) for row in rows[start + 1 :]]
     else:
         column = _word_column(rows[start:])
-        words.entries = [_entry(row, column, separator) for row in rows[start:]]
+        words.entries = [_entry(row, column, separator, has_decimal_commas) for row in rows[start:]]
 
     if _has_log_weights(words, separator):
         words.has_log_weights = True
         words.note_weights("the weight is taken for a logarithm, as not all of the list's can be counts")
+    else:
+        _note_doubtful_weights(words)
     return words
 
 
 def _find_header(rows: list[Row]) -> tuple[int, dict[str, int]]:
     """How many titles stand above the table, and the place of each column if a header names them.
 
-    A title is a lone field above a header, or above rows that all have more.
+    Whatever stands above a header of several known names is a title. So is a lone field above rows that all have more.
     """
     sizes = [len(list(filter(None, fields))) for _, fields in rows]
     lone = len(list(takewhile(lambda size: size == 1, sizes)))
-    if lone <= _MOST_TITLES and lone < len(rows) and (columns := _columns(rows[lone][1])):
-        return lone, columns
-    if rows and (columns := _columns(rows[0][1])):
-        return 0, columns
+    headers = [_columns(fields) for _, fields in rows[: _MOST_TITLES + 1]]
+    for place, columns in enumerate(headers):
+        if len(columns) > 1 or (columns and place == lone):
+            return place, columns
+    if headers and headers[0]:
+        return 0, headers[0]
     are_titles = lone <= min(_MOST_TITLES, len(rows) - lone) and 1 not in sizes[lone:]
     return (lone if are_titles else 0), {}
 
@@ -73,10 +82,10 @@ def _columns(fields: list[str]) -> dict[str, int]:
     return columns if "text" in columns and not is_word else {}
 
 
-def _named_entry(row: Row, columns: dict[str, int], separator: str) -> Entry:
+def _named_entry(row: Row, columns: dict[str, int], has_decimal_commas: bool) -> Entry:
     number, fields = row
     named = {name: fields[place] for name, place in columns.items() if place < len(fields)}
-    weight = _plain_number(named.get("weight", ""), separator)
+    weight = _plain_number(named.get("weight", ""), has_decimal_commas)
     return Entry(number, _unguarded(named.get("text", "")), named.get("reading", ""), weight, named.get("picks", ""))
 
 
@@ -90,15 +99,15 @@ def _first_han(fields: list[str]) -> int | None:
     return next((place for place, field in enumerate(fields) if has_han(field)), None)
 
 
-def _entry(row: Row, column: int, separator: str) -> Entry:
+def _entry(row: Row, column: int, separator: str, has_decimal_commas: bool) -> Entry:
     """The reading stands before the word or after it. Numbers follow the word, or else one stands just before it."""
     number, fields = row
     fields = [field for field in fields if field] or [""]
     place = _first_han(fields)
     if place is None or (separator != " " and place > column + 1):  # So far to the right, it is a remark.
         place = min(column, len(fields) - 1)
-    before = [_plain_number(field, separator) for field in fields[:place]]
-    after = [_plain_number(field, separator) for field in fields[place + 1 :]]
+    before = [_plain_number(field, has_decimal_commas) for field in fields[:place]]
+    after = [_plain_number(field, has_decimal_commas) for field in fields[place + 1 :]]
 
     numbers = list(filter(is_number, after)) or list(filter(is_number, before[-1:]))
     spelled = list(filterfalse(is_number, before))
@@ -118,14 +127,33 @@ def _unguarded(text: str) -> str:
     return text[1:] if text.startswith("'") and NEEDS_GUARD.match(text) else text
 
 
-def _plain_number(field: str, separator: str) -> str:
-    """Without marks between thousands. Where semicolons part the fields, a point and a comma swap their parts."""
-    if not field[:1].isdigit() or field.isdigit():
+def _has_decimal_commas(rows: list[Row], separator: str) -> bool:
+    """Semicolons between fields, or a comma before a fraction, show a list in which a point parts thousands."""
+    sample = (field for _, fields in rows[:1000] for field in fields)
+    return separator == ";" or any(map(_DECIMAL_COMMA.fullmatch, sample))
+
+
+def _plain_number(field: str, has_decimal_commas: bool) -> str:
+    """In ASCII digits, with no marks between thousands. Any other field stays as it is."""
+    if not field[:1].isdecimal():
         return field
-    number = field.translate(str.maketrans(".,", ",.")) if separator == ";" else field
-    if _GROUPED.fullmatch(number):
-        return re.sub(r"[^\d.]", "", number)
+    number = normalize("NFKC", field)
+    if grouped := (_GROUPED_BY_POINTS if has_decimal_commas else _GROUPED).fullmatch(number):
+        number = re.sub(r"\D", "", grouped["whole"]) + grouped["fraction"]
+    if has_decimal_commas:
+        number = number.replace(",", ".")
     return number if is_number(number) else field
+
+
+def _note_doubtful_weights(words: WordList) -> None:
+    has_weights = mostly([bool(entry.weight) for entry in words.entries])
+    for entry in words.entries:
+        if has_weights and entry.remark and not entry.weight:
+            words.note("imported with a weight of 1, as its own is not a number", entry.place, entry.remark)
+        elif _POINT_AND_THREE_DIGITS.fullmatch(entry.weight):
+            words.note(
+                "the point is taken for a decimal point; remove it if it parts thousands", entry.place, entry.weight
+            )
 
 
 def _has_log_weights(words: WordList, separator: str) -> bool:

@@ -69,6 +69,11 @@ def test_codes_come_back_from_tsv_and_csv(read, rows):
         assert (sorted(back), faults) == (words, [])
 
 
+def test_a_word_with_more_syllables_than_characters_comes_back(read):
+    words = [Word("瓩", "qian wa", 1)]
+    assert read(export(words, "tsv")) == (words, [])
+
+
 def test_codes_go_to_the_formats_that_have_them(read):
     chinese, japanese = [Word("北京市", "zh:dz", 2)], [Word("♯", "ja:#1", 1), Word("Mon.", "ja:d1", 1)]
     assert read(export(chinese + japanese, "rime")) == (chinese, [])

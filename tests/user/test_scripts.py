@@ -4,7 +4,7 @@ import pytest
 from helpers import wenzi
 
 from wenzi import Engine
-from wenzi.text.script import simplify
+from wenzi.text.script import find_traditional
 from wenzi.user.store import Lesson, Store, Word
 
 MARRIED = Word("結婚了嗎", "jie hun le ma", 19999)
@@ -65,4 +65,4 @@ def test_no_character_of_the_standard_table_is_simplified():
     from pypinyin_dict.pinyin_data import ktghz2013
 
     standard = list(map(chr, ktghz2013.pinyin_dict))
-    assert list(map(simplify, standard)) == standard
+    assert find_traditional([*standard, "結"]) == [len(standard)]

@@ -1,6 +1,5 @@
 """Simplified Chinese, in which the model works, to and from the script that a person writes."""
 
-import re
 from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache
 from itertools import accumulate
@@ -16,6 +15,7 @@ _BY_SOUND = {
     ("乾", "gan"): "干", ("乾", "qian"): "乾", ("沈", "chen"): "沉", ("沈", "shen"): "沈",
     ("著", "zhao"): "着", ("著", "zhe"): "着", ("著", "zhuo"): "着", ("著", "zhu"): "著",
 }  # fmt: skip
+_READ_TWO_WAYS = {character for character, _ in _BY_SOUND}
 
 
 class Script:
@@ -60,18 +60,25 @@ def is_traditional(word: str) -> bool:
     return any(map(_is_only_traditional, word)) and not any(map(_is_only_simplified, word))
 
 
-def traditional_among(words: Sequence[str]) -> set[str]:
-    """Far quicker than asking about each word, if few are traditional."""
-    telling = "".join(filter(_is_only_traditional, set("".join(words))))
-    return set(filter(is_traditional, filter(re.compile(f"[{telling}]").search, words))) if telling else set()
+def find_traditional(words: Sequence[str]) -> list[int]:
+    """The places of the traditional words. It is far quicker than asking about each."""
+    characters = set("".join(words))
+    traditional = set(filter(_is_only_traditional, characters))
+    places = [place for place, word in enumerate(words) if not traditional.isdisjoint(word)]
+    simplified = set(filter(_is_only_simplified, set("".join(words[place] for place in places))))
+    return [place for place in places if simplified.isdisjoint(words[place])]
 
 
-def simplify(word: str, reading: str = "") -> str:
-    """A word that is not plainly traditional stays as it is, so that a name such as 王昇 or 沈思怡 is safe."""
-    if not is_traditional(word):
-        return word
-    simplified, syllables = _convert(_opencc("tw2s"), word), reading.split()
-    if len(syllables) != len(word):
+def simplify(words: Sequence[str], readings: Sequence[str]) -> list[str]:
+    """For traditional words, each with its spaced pinyin or with an empty string. It would spoil 王昇 or 沈思怡."""
+    converted = _convert(_opencc("tw2s"), "\n".join(words))
+    starts = accumulate((len(word) + 1 for word in words), initial=0)
+    usual = (converted[start : start + len(word)] for word, start in zip(words, starts, strict=False))
+    return list(map(_by_sound, words, readings, usual))
+
+
+def _by_sound(word: str, reading: str, simplified: str) -> str:
+    if _READ_TWO_WAYS.isdisjoint(word) or len(syllables := reading.split()) != len(word):
         return simplified
     forms = zip(word, syllables, simplified, strict=True)
     return "".join(_BY_SOUND.get((character, syllable), usual) for character, syllable, usual in forms)

@@ -68,18 +68,22 @@ class Importer:
             return self._japanese_reading(entry, spelling)
         if spelling is Spelling.CODES or _is_typed_as_written(text, spelled, spelling):
             return as_code(lang, spelled)
+        return self._chinese_reading(entry, spelling)
 
+    def _chinese_reading(self, entry: Entry, spelling: Spelling) -> str:
+        text, spelled = entry.text, entry.spelled
         reading = self._reader.parse(text, spelled)
         syllables = len(reading.split())
         if reading and syllables == len(text):
             return reading
         if spelling is Spelling.READINGS_OR_CODES:
             is_syllabic = syllables == len(spelled.split()) and (syllables > 1 or not is_all_han(text))
-            return reading if is_syllabic else as_code(lang, spelled)
-        if reading and not is_all_han(text):
+            return reading if is_syllabic else as_code("zh", spelled)
+        is_exported = entry.picks and reading == spelled  # Wenzi's own rows end in their picks, and are no slips.
+        if reading and (is_exported or not is_all_han(text)):
             return reading
         if _may_be_code(text, spelled):
-            return as_code(lang, spelled)
+            return as_code("zh", spelled)
         if reading:
             raise WenziError("the reading has not one syllable for each character; mend it, or put zh: before a code")
         raise WenziError(
@@ -96,7 +100,9 @@ class Importer:
     def _guess(self, text: str, lang: str) -> str:
         if lang != (self._lang or "zh"):
             raise WenziError(f"the word has no reading; add one, or give --lang {lang}")
-        reading = self._reader.guess(simplify(text) if lang == "zh" else text)
+        if lang == "zh" and is_traditional(text):  # The lexicon's words are simplified.
+            [text] = simplify([text], [""])
+        reading = self._reader.guess(text)
         if not reading:
             raise WenziError("no reading is known; add one")
         return reading

@@ -120,10 +120,11 @@ class Memory:
         """The converter's script writes words for someone who types traditional characters, so those need nothing."""
         if self._converter.lang != "zh" or not self._converter.script.is_simplified:
             return words
-        if afresh or simplified_forms(words):  # A word that was just imported may join one that was read before.
-            self._simplifier = Simplifier()
-            return self._simplifier.offered(words if afresh else store.read().words)
-        return self._simplifier.offered(words)
+        if afresh:
+            return self._simplifier.start(words)
+        if simplified_forms(words):  # A word that was just imported may join one that was read before.
+            return self._simplifier.start(store.read().words)
+        return self._simplifier.more(words)
 
 
 def _weigh(word: Word) -> NewWord:

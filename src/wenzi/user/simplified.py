@@ -2,44 +2,42 @@
 
 from collections.abc import Sequence
 
-from wenzi.text.script import simplify, traditional_among
-from wenzi.user.readings import is_code, language_of
+from wenzi.text.script import find_traditional, simplify
+from wenzi.user.readings import is_code
 from wenzi.user.store import Word
 
 
 def simplified_forms(words: Sequence[Word]) -> dict[Word, str]:
-    """Of those Chinese words that have another. A word that was picked is just what the user wants, and has none."""
-    traditional = traditional_among([word.text for word in words])
-    return {
-        word: simplify(word.text, word.reading)
-        for word in words
-        if word.text in traditional
-        and not word.picks
-        and language_of(word.reading) == "zh"
-        and not is_code(word.reading)
-    }
+    """Of the traditional words that have pinyin. A word that was picked is just what the user wants, and has none."""
+    found = (words[place] for place in find_traditional([word.text for word in words]))
+    chosen = [word for word in found if word.reading.isascii() and not is_code(word.reading) and not word.picks]
+    texts = simplify([word.text for word in chosen], [word.reading for word in chosen]) if chosen else []
+    return dict(zip(chosen, texts, strict=True))
 
 
 class Simplifier:
     """Gives the words of a database as they are offered, and remembers which stand for others."""
 
     def __init__(self) -> None:
-        self._originals: dict[tuple[str, str], list[Word]] = {}
+        self._forms: dict[Word, str] = {}
+        self._weights: dict[tuple[str, str], float] = {}  # The keys are the simplified forms, with their readings.
 
-    def offered(self, words: Sequence[Word]) -> list[Word]:
-        """Words that come to be written alike are one, with the greatest of their weights."""
-        forms = simplified_forms(words)
-        if not (forms or self._originals):
-            return list(words)
-        for word, text in forms.items():
-            self._originals.setdefault((text, word.reading), []).append(word)
-        offered = {(text, word.reading): Word(text, word.reading) for word, text in forms.items()}
-        offered |= {(word.text, word.reading): word for word in words if word not in forms}
-        for key in offered.keys() & self._originals.keys():
-            weight = max(word.weight for word in [offered[key], *self._originals[key]])
-            offered[key] = offered[key]._replace(weight=weight)
-        return list(offered.values())
+    def start(self, words: Sequence[Word]) -> list[Word]:
+        """For all the words of the database. Those that come to be written alike are one, with the greatest weight."""
+        self._forms, self._weights = simplified_forms(words), {}
+        for word, text in self._forms.items():
+            self._weights[text, word.reading] = max(self._weights.get((text, word.reading), 0.0), word.weight)
+        converted = [Word(text, reading, weight) for (text, reading), weight in self._weights.items()]
+        # Of two words that are alike, a dictionary keeps the later, which has the picks.
+        return converted + self.more([word for word in words if word not in self._forms])
+
+    def more(self, words: Sequence[Word]) -> list[Word]:
+        """For words that need no simplifying. One that a traditional word is offered as keeps that word's weight."""
+        return [
+            word._replace(weight=max(word.weight, self._weights[word[:2]])) if word[:2] in self._weights else word
+            for word in words
+        ]
 
     def originals(self, texts: set[str]) -> set[str]:
         """The words of the database that are offered as any of these."""
-        return {word.text for (text, _), words in self._originals.items() if text in texts for word in words}
+        return {word.text for word, text in self._forms.items() if text in texts}

@@ -89,7 +89,7 @@ def list_words(
     part: Annotated[str, typer.Argument(help="List only those whose text, reading or code holds this.")] = "",
     picks: Annotated[bool, typer.Option("--picks", help="List keys and what was last picked for them.")] = False,
 ) -> None:
-    """Show your words: text, pinyin, imported weight and number of picks."""
+    """Show your words: text, reading or code, imported weight and number of picks."""
     from wenzi.user.exporting import export
 
     contents = _store().read()

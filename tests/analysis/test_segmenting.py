@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wenzi import lm
-from wenzi.analysis.segmenting import Segmenter, discover, optimise
+from wenzi.analysis.segmenting import Segmenter, discover, optimise, read_counts
 from wenzi.analysis.segmenting.segmenter import UNKNOWN
 
 WEIGHTS = {"a": 5, "b": 3, "\n": 2, "ab": 4, "ba": 6, "aab": 1, "baba": 2}
@@ -92,3 +92,11 @@ def test_new_words_can_be_imported(tmp_path):
     (tmp_path / "new.tsv").write_text(wenzi("collocations", "discover", stdin="\n".join(lines).encode()).stdout)
     assert wenzi("dict", "import", tmp_path / "new.tsv").returncode == 0
     assert wenzi("convert", "qiwulan").stdout == "栖梧澜\n"
+
+
+@pytest.mark.parametrize(
+    "text", ["今天 1200 t\n天气\n", "   1200 今天\n      1 天气\n", '今天,"1,200"\n天气,1.0\n', "今天;1.200\n天气;１\n"]
+)
+def test_counts_as_people_save_them(tmp_path, text):
+    (tmp_path / "counts").write_text(text, "utf-8")
+    assert read_counts(tmp_path / "counts") == {"今天": 1200, "天气": 1}

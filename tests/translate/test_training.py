@@ -124,7 +124,12 @@ def test_numbers_must_agree():
     assert [pair.chinese.count("<number>") for pair in in_words(pairs, set())] == [2, 1]
 
 
-@pytest.mark.parametrize("text", ["", "English\tChinese\nHi.\t你好。", "Hi.\t你好。\nBye.", "你好。\tHi."])
+def test_the_chinese_may_come_first(tmp_path):
+    (tmp_path / "pairs").write_text("你好。\tHi\xa0there.", "utf-8")
+    assert read_pairs([tmp_path / "pairs"]) == [("Hi there.", "你好。")]
+
+
+@pytest.mark.parametrize("text", ["", "English\tChinese\nHi.\t你好。", "Hi.\t你好。\nBye."])
 def test_bad_pairs(tmp_path, text):
     (tmp_path / "pairs").write_text(text, "utf-8")
     with pytest.raises(WenziError, match=r"line \d: expected English|makes 0 pairs"):

@@ -1,10 +1,13 @@
+import stat
+import sys
+
 import pytest
 from helpers import wenzi
 from hypothesis import given
 from hypothesis import strategies as st
 
 from wenzi import Engine
-from wenzi.user.exporting import export
+from wenzi.user.exporting import EXPORT, export
 from wenzi.user.store import Store, Word
 
 WORDS = [Word("方案", "fang an", 12), Word("策略", "ce lve", 3)]
@@ -123,3 +126,36 @@ def test_reading_commands_make_no_files(user_dir):
 def test_a_word_with_no_weight_does_not_displace_a_common_one(user_dir):
     Store(user_dir).add([Word("石剑", "shi jian", 1)])
     assert [each.text for each in Engine(user_dir=user_dir).convert("shijian", 8)].index("石剑") > 0
+
+
+@pytest.mark.parametrize("database", ["missing", "damaged"])
+def test_an_export_with_nothing_to_write_leaves_the_backup(tmp_path, user_dir, database):
+    backup = tmp_path / "backup.tsv"
+    backup.write_text(export(WORDS, "tsv"), "utf-8")
+    if database == "damaged":
+        user_dir.mkdir()
+        (user_dir / "user.db").write_bytes(b"junk" * 1000)
+    assert wenzi("dict", "export", backup).returncode == 1
+    assert backup.read_text("utf-8") == export(WORDS, "tsv")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX permissions")
+def test_an_export_is_private_and_replaces_only_an_export(tmp_path, user_dir):
+    Store(user_dir).add(WORDS)
+    for _ in range(2):
+        assert wenzi("dict", "export", tmp_path / "words.tsv").returncode == 0
+        assert stat.S_IMODE((tmp_path / "words.tsv").stat().st_mode) == 0o600
+    (tmp_path / "letter.txt").write_text("see you at noon\n")
+    assert "holds no export" in wenzi("dict", "export", tmp_path / "letter.txt").stderr[0]
+    assert "is an input" in wenzi("dict", "export", user_dir / "user.db").stderr[0]
+
+
+@pytest.mark.parametrize("form", ["tsv", "csv", "rime", "fcitx5", "mozc"])
+def test_every_export_is_known_for_one(form):
+    odd = [
+        Word('a "b", c', "a bi", 0.01),
+        Word("地址", 'zh:d,"z', 1e15),
+        Word("猫", "ね こ", 0, 2),
+        Word("Mon.", "ja:d1"),
+    ]
+    assert EXPORT.begins(export([*WORDS, *odd], form).encode())

@@ -4,13 +4,20 @@ import csv
 import io
 import json
 import math
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from wenzi.text.kana import full_width
+from wenzi.text.outputs import FileKind
 from wenzi.user.lists.plain import NEEDS_GUARD
 from wenzi.user.readings import is_code, keys_of, language_of
 from wenzi.user.store import Word
+
+_READING = r"[a-z' ]+|[ぁ-ー、。]+|\"?(zh|ja):.+"
+_ROWS = FileKind.of_lines("rows", rf"[^\t]+[\t, ]({_READING})([\t, ][-+.e\d]+){{1,2}}|[^\t]+\t({_READING})|.+\t名詞\t")
+_RIME_HEADER = re.compile(rb'---\s+name: ".*"\s+version: "1"\s+sort: by_weight\s+\.\.\.\s+# no comment')
+EXPORT = FileKind("export of your words", lambda head: _RIME_HEADER.match(head) or _ROWS.begins(head))
 
 
 def form_of(path: Path) -> str:

@@ -3,7 +3,6 @@
 import logging
 import math
 from bisect import bisect_right
-from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -30,7 +29,6 @@ class Memory:
         self._state, self._pins, self._rates = (0, 0), dict[str, Pin](), dict[str, float]()
         self._sorted, self._warned, self._is_warm = list[str](), False, False
         self._simplifier = Simplifier()
-        self._put_off: deque[Lesson] = deque(maxlen=1000)
         if self._store:
             with suppress(BusyError):
                 self._read(self._store)
@@ -59,14 +57,13 @@ class Memory:
     def refresh(self) -> None:
         """Take in what other processes have written."""
         if self._store:
-            with self._using(self._store) as store:
-                self._catch_up(store)
+            with self._using(self._store):
+                pass
 
     def learn(self, lesson: Lesson) -> Undo:
         if self._store:
             with self._using(self._store) as store:
-                self._put_off.append(lesson)
-                return self._catch_up(store)
+                return store.learn(lesson)
         return []
 
     def undo(self, undo: Undo) -> None:
@@ -80,19 +77,9 @@ class Memory:
                 for text in texts | self._simplifier.originals(texts):
                     store.forget(text)
 
-    def _catch_up(self, store: Store) -> Undo:
-        undo: Undo = []
-        while self._put_off:
-            lesson = self._put_off.popleft()
-            try:
-                undo = store.learn(lesson)
-            except BusyError:
-                self._put_off.appendleft(lesson)
-                return []
-        return undo
-
     @contextmanager
     def _using(self, store: Store) -> Iterator[Store]:
+        """Afterwards, all changes are taken in."""
         with self._lock:
             try:
                 yield store

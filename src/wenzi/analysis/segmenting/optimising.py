@@ -20,11 +20,12 @@ from wenzi.compiled import Array
 from wenzi.errors import WenziError
 from wenzi.lm.corpus import Text, TextLike
 from wenzi.lm.vocabulary import EOS, RESERVED
+from wenzi.text.numbers import plain_number, uses_decimal_commas
 from wenzi.text.tables import read_table
 
 _LONGEST = 6
 _LEAST_INFORMATION = 5.0  # bits, between two words that are joined
-_COUNT = re.compile(r"[0-9]{1,18}(\.[0-9]*)?").fullmatch
+_COUNT = re.compile(r"[0-9]{1,18}(\.[0-9]*)?([eE]\+?[0-9]{1,2})?").fullmatch
 _CHARACTER_COST = 8.0  # nats, for each character of a listed word and for its count
 
 
@@ -84,10 +85,15 @@ def useless(words: Sequence[str], counts: Array) -> set[str]:
 
 
 def read_counts(path: str | PathLike[str], encoding: str | None = None, lang: str = "") -> dict[str, float]:
-    """A line is a word, and its count is the first number after it, or else 1. So jieba's and Rime's lists will do."""
+    """A line has a word, and its count is the first number, or else 1. So jieba's and Rime's lists will do."""
+    separator, rows = read_table(Path(path), encoding, lang)
+    has_decimal_commas = uses_decimal_commas(rows, separator)
     counts = defaultdict[str, float](float)
-    for _, (word, *fields) in read_table(Path(path), encoding, lang).rows:
-        counts[word] += next((float(field) or 0.5 for field in fields if _COUNT(field)), 1.0)
+    for _, fields in rows:
+        numbers = [plain_number(field, has_decimal_commas) for field in fields]
+        place = next((place for place, number in enumerate(numbers) if number and not _COUNT(number)), 0)
+        given = filter(_COUNT, numbers[place + 1 :] + numbers[:place])
+        counts[fields[place]] += float(next(given, 1)) or 0.5
     if not counts:
         raise WenziError(f"{path}: holds no word; give one on each line, perhaps with its count")
     return dict(counts)

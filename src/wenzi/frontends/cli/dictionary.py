@@ -65,13 +65,20 @@ def export_words(
 ) -> None:
     """Write all your words, in a form that `import` reads."""
     from wenzi.text.files import STDIN
-    from wenzi.text.outputs import write_blocks
-    from wenzi.user.exporting import export, form_of, suits
+    from wenzi.text.outputs import check_output, write_blocks
+    from wenzi.user.exporting import EXPORT, export, form_of, suits
 
     path = file or output or STDIN
     if path.suffix == ".scel" or (form and form not in WORD_LISTS):
         raise WenziError(f"cannot write {form or path.suffix}; choose from {', '.join(WORD_LISTS)}")
-    words, form = _store().read().words, form or form_of(path)
+    store, form = _store(), form or form_of(path)
+    words = store.read().words
+    if store.was_damaged:
+        raise WenziError(f"{store.path}: was damaged, so nothing is exported; import your last export again")
+    if path != STDIN:
+        check_output(path, EXPORT, [store.path])
+        if not any(suits(word, form) for word in words):
+            raise WenziError(f"{store.path}: holds no word to export as {form}, so {path} is not written")
     if others := sum(not suits(word, form) for word in words):
         print(
             f"wenzi: leaving out {_counted(others, 'word')} that this format cannot hold; TSV holds all",
@@ -81,7 +88,7 @@ def export_words(
     if path == STDIN:
         sys.stdout.write(text)
     else:
-        write_blocks(path, [text.encode()])
+        write_blocks(path, [text.encode()], private=True)
 
 
 @app.command("list")
@@ -115,8 +122,8 @@ def forget_words(
     if bool(words) == everything or "" in (words or []):
         raise WenziError("name the words to forget, or else give --all")
     store = _store()
-    if everything and store.path.exists():
-        store.forget(None)
+    if everything:
+        store.forget_all()
     simplified = Script("taiwan").read  # Learned words are kept so, but picks and imported words as they were written.
     imported = simplified_forms(store.read().words) if words else {}
 

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from wenzi.errors import WenziError
 from wenzi.text.clauses import HAN
+from wenzi.text.numbers import is_number
 
 has_han = re.compile(f"[{HAN}]").search
 is_all_han = re.compile(f"[{HAN}]+").fullmatch
 has_kana = re.compile("[ぁ-ヺｦ-ﾝ]").search
-is_number = re.compile(r"(?i)[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?%?", re.ASCII).fullmatch
 
 MOST_LOG_WEIGHT = 15
 _MOST_WEIGHT = 10**MOST_LOG_WEIGHT

@@ -6,8 +6,9 @@ A row is a word, its syllables between apostrophes, and perhaps a log10 weight. 
 import re
 from pathlib import Path
 
+from wenzi.text.numbers import is_number
 from wenzi.text.tables import spaced_fields
-from wenzi.user.lists.entries import MOST_LOG_WEIGHT, Entry, WordList, first_rows, is_all_han, is_number, mostly
+from wenzi.user.lists.entries import MOST_LOG_WEIGHT, Entry, WordList, first_rows, is_all_han, mostly
 
 MAGIC = b"\x00\x0f\xc6\x13"  # The binary form starts so.
 _SYLLABLES = re.compile(r"[A-Za-z]+('[A-Za-z]+)*")

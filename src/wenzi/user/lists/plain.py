@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from itertools import filterfalse, takewhile
 from pathlib import Path
-from unicodedata import normalize
 
+from wenzi.text.numbers import is_number, plain_number, uses_decimal_commas
 from wenzi.text.tables import Row, content_lines, split_rows
-from wenzi.user.lists.entries import MOST_LOG_WEIGHT, Entry, WordList, has_han, is_number, mostly
+from wenzi.user.lists.entries import MOST_LOG_WEIGHT, Entry, WordList, has_han, mostly
 
 # A spreadsheet would take such a word for a formula, or a reader for a comment, so an apostrophe goes before it.
 NEEDS_GUARD = re.compile(r"'*[=+@#-]")
@@ -18,9 +18,6 @@ _HEADINGS = {
     "picks": "picks",
 }
 _MOST_TITLES = 3
-_GROUPED = re.compile(r"(?P<whole>[1-9]\d{0,2}([, '’]\d{3})+)(?P<fraction>\.\d+|)")
-_GROUPED_BY_POINTS = re.compile(r"(?P<whole>[1-9]\d{0,2}([., '’]\d{3})+)(?P<fraction>[.,]\d+|)")
-_DECIMAL_COMMA = re.compile(r"[\d.]+,\d\d?")
 _POINT_AND_THREE_DIGITS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 _COMMENTED_ROW = re.compile(r"#[^\s#]+\t")
 
@@ -36,7 +33,7 @@ def read(path: Path, lines: list[str]) -> WordList:
     for number, fields in rows[:start]:
         what = "passed over as a title; if it is a word, give it a reading or move it down"
         words.note(what, number, " ".join(fields).strip())
-    has_decimal_commas = _has_decimal_commas(rows, separator)
+    has_decimal_commas = uses_decimal_commas(rows, separator)
     if columns:
         if len(columns) == 1:
             words.note("passed over as a header", rows[start][0], " ".join(rows[start][1]))
@@ -85,7 +82,7 @@ def _columns(fields: list[str]) -> dict[str, int]:
 def _named_entry(row: Row, columns: dict[str, int], has_decimal_commas: bool) -> Entry:
     number, fields = row
     named = {name: fields[place] for name, place in columns.items() if place < len(fields)}
-    weight = _plain_number(named.get("weight", ""), has_decimal_commas)
+    weight = plain_number(named.get("weight", ""), has_decimal_commas)
     return Entry(number, _unguarded(named.get("text", "")), named.get("reading", ""), weight, named.get("picks", ""))
 
 
@@ -106,8 +103,8 @@ def _entry(row: Row, column: int, separator: str, has_decimal_commas: bool) -> E
     place = _first_han(fields)
     if place is None or (separator != " " and place > column + 1):  # So far to the right, it is a remark.
         place = min(column, len(fields) - 1)
-    before = [_plain_number(field, has_decimal_commas) for field in fields[:place]]
-    after = [_plain_number(field, has_decimal_commas) for field in fields[place + 1 :]]
+    before = [plain_number(field, has_decimal_commas) for field in fields[:place]]
+    after = [plain_number(field, has_decimal_commas) for field in fields[place + 1 :]]
 
     numbers = list(filter(is_number, after)) or list(filter(is_number, before[-1:]))
     spelled = list(filterfalse(is_number, before))
@@ -125,24 +122,6 @@ def _entry(row: Row, column: int, separator: str, has_decimal_commas: bool) -> E
 
 def _unguarded(text: str) -> str:
     return text[1:] if text.startswith("'") and NEEDS_GUARD.match(text) else text
-
-
-def _has_decimal_commas(rows: list[Row], separator: str) -> bool:
-    """Semicolons between fields, or a comma before a fraction, show a list in which a point parts thousands."""
-    sample = (field for _, fields in rows[:1000] for field in fields)
-    return separator == ";" or any(map(_DECIMAL_COMMA.fullmatch, sample))
-
-
-def _plain_number(field: str, has_decimal_commas: bool) -> str:
-    """In ASCII digits, with no marks between thousands. Any other field stays as it is."""
-    if not field[:1].isdecimal():
-        return field
-    number = normalize("NFKC", field)
-    if grouped := (_GROUPED_BY_POINTS if has_decimal_commas else _GROUPED).fullmatch(number):
-        number = re.sub(r"\D", "", grouped["whole"]) + grouped["fraction"]
-    if has_decimal_commas:
-        number = number.replace(",", ".")
-    return number if is_number(number) else field
 
 
 def _note_doubtful_weights(words: WordList) -> None:

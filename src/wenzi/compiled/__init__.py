@@ -1,20 +1,16 @@
 """How hot loops are compiled: decorators over Numba, which share their options and their cache."""
 
-import sys
 from collections.abc import Callable
-from contextlib import suppress
-from functools import cache
-from importlib import import_module
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from llvmlite import ir
-from numba.core import caching, cgutils, event
-from numba.core.runtime import rtsys
+from numba.core import cgutils
 from numba.extending import intrinsic, register_jitable
 from numpy.typing import NDArray
+
+from wenzi.compiled.cache import keep_on_disk
 
 Array = NDArray[Any]
 Record = Any  # one element of a structured array; compiled code reads its fields as attributes
@@ -26,8 +22,7 @@ single = cast(Callable[[Any], float], np.float32)
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It runs without the GIL, and is cached on disk."""
     dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
-    with suppress(RuntimeError):  # neither the install nor the user's cache folder is writable
-        dispatcher._cache = _Cache(function)
+    keep_on_disk(dispatcher)
     return cast(Function, dispatcher)
 
 
@@ -89,47 +84,3 @@ def prefetch(typing_context: Any, array: Any, index: Any) -> Any:
         builder.call(function, [address, *map(cgutils.int32_t, (0, 3, 1))])  # to read, into every cache, as data
 
     return numba.void(array, numba.intp), generate
-
-
-class _Cache(caching.FunctionCache):  # type: ignore[misc]
-    """Numba's cache, which lies beside the source or else in the user's cache folder, with two changes."""
-
-    def __init__(self, function: Callable[..., Any]) -> None:
-        """Watch not only the kernel's own file, but all those whose code it may hold."""
-        super().__init__(function)
-        self._cache_file._source_stamp = _stamp(function.__module__)
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        """Start only the runtime. Numba would import its whole compiler too, which doubles the time to start."""
-        import_module("numba.cpython.hashing")
-        rtsys.initialize(context)
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(signature, context)
-
-
-@cache
-def _stamp(name: str) -> frozenset[tuple[str, int]]:
-    """The modification times of a module of ours, and of those from which it imports functions or classes."""
-    module = sys.modules[name]
-    origins = {getattr(value, "__module__", None) or name for value in vars(module).values() if callable(value)}
-    imported = (_stamp(origin) for origin in origins - {name} if origin.startswith("wenzi."))
-    return frozenset({(name, Path(str(module.__file__)).stat().st_mtime_ns)}).union(*imported)
-
-
-class _Notice(event.Listener):  # type: ignore[misc]
-    """Says once why the first run is slow."""
-
-    said = False
-
-    def on_start(self, started: Any) -> None:
-        if not self.said and str(started.data["dispatcher"].py_func.__module__).startswith("wenzi."):
-            self.said = True
-            kept = isinstance(started.data["dispatcher"]._cache, _Cache)
-            outlook = "later runs skip this" if kept else "to keep the result, set NUMBA_CACHE_DIR to a writable folder"
-            print(f"wenzi: compiling for this machine; {outlook}.", file=sys.stderr, flush=True)
-
-    def on_end(self, ended: Any) -> None:
-        pass
-
-
-event.register("numba:compile", _Notice())

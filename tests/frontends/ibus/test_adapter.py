@@ -2,11 +2,15 @@ import pytest
 
 pytest.importorskip("dbus_fast")
 
+from dbus_fast import Variant
+
+from wenzi.frontends.ibus import wire
 from wenzi.frontends.ibus.adapter import Adapter, Engines
 from wenzi.frontends.ibus.keyboard import ALT, CONTROL, LOCK, RELEASE, SHIFT, Keyboard
 from wenzi.session.live import LiveSearch
 
 SHIFT_L, NUM_LOCK = 0xFFE1, 1 << 4
+PRIVATE, HIDDEN_TEXT, LATIN, MULTILINE = 1 << 11, 1 << 12, 1 << 13, 1 << 14
 
 
 @pytest.mark.parametrize(
@@ -34,6 +38,7 @@ def adapter(user_dir):
     adapter.call("FocusIn", [])
     adapter.type = lambda keys: [adapter.call("ProcessKeyEvent", [ord(key), 0, 0]) for key in keys]
     adapter.committed = lambda: "".join(signal[1].value[2] for signal in signals if signal[0] == "CommitText")
+    adapter.signals = signals
     return adapter
 
 
@@ -56,3 +61,42 @@ def test_the_buttons_of_a_panel(adapter, engine):
         adapter.call(method, [])
     adapter.type(" ")
     assert adapter.committed() == expected != "是"
+
+
+def set_content_type(adapter, purpose, hints):
+    adapter.call("Set", ["org.freedesktop.IBus.Engine", "ContentType", Variant("(uu)", (purpose, hints))])
+
+
+@pytest.mark.parametrize(
+    ("purpose", "hints"),
+    [
+        *[(purpose, 0) for purpose in (1, 2, 3, 4, 6, 8, 9, 11, 12, 13)],
+        (0, HIDDEN_TEXT),
+        (0, LATIN),
+        (10, HIDDEN_TEXT | PRIVATE),
+        (99, HIDDEN_TEXT | 1 << 31),
+    ],
+)
+def test_a_plain_field_gets_its_keys_and_nothing_is_shown(adapter, purpose, hints):
+    set_content_type(adapter, purpose, hints)
+    adapter.signals.clear()
+    assert not any(adapter.type("mima2 "))
+    assert adapter.signals == []
+
+
+@pytest.mark.parametrize(
+    ("purpose", "hints"), [(0, 0), (5, 0), (7, 0), (10, 0), (14, 0), (0, MULTILINE), (0, HIDDEN_TEXT - 1), (0, 1 << 31)]
+)
+def test_other_and_unknown_fields_convert(adapter, purpose, hints):
+    set_content_type(adapter, purpose, hints)
+    assert all(adapter.type("nihao "))
+    assert adapter.committed() == "你好"
+
+
+@pytest.mark.parametrize(("hints", "is_read"), [(0, True), (HIDDEN_TEXT, False)])
+def test_hidden_text_is_no_context_for_later_keys(adapter, hints, is_read):
+    set_content_type(adapter, 0, hints)
+    adapter.call("SetSurroundingText", [wire.text("门前有一棵"), 5, 5])
+    set_content_type(adapter, 0, 0)
+    adapter.type("shu ")
+    assert (adapter.committed() == "树") == is_read

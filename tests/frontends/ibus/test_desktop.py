@@ -19,6 +19,7 @@ from desktop import Field, daemon, home_in
 from wenzi.frontends.ibus import wire
 
 PASSWORD, PIN, PRIVATE = (8, 0), (9, 0), (0, 1 << 11)
+HIDDEN_TEXT = (0, 1 << 12)
 
 
 def ibus(command, environment):
@@ -82,7 +83,7 @@ def test_pages_and_clicks(field):
     assert field.text == second[2]
 
 
-@pytest.mark.parametrize("content", [PASSWORD, PIN, (3, 0), (6, 0)])
+@pytest.mark.parametrize("content", [PASSWORD, PIN, HIDDEN_TEXT, (3, 0), (6, 0), (11, 0)])
 def test_secret_number_and_email_fields_get_their_keys(field, content):
     field.set("ContentType", "(uu)", *content)
     assert not any(field.type("nihao, 1{Shift_L}"))
@@ -92,8 +93,9 @@ def test_secret_number_and_email_fields_get_their_keys(field, content):
     assert field.text.endswith("1你好")
 
 
-def test_a_secret_field_stays_so_when_the_focus_comes_back(address, field):
-    field.set("ContentType", "(uu)", *PASSWORD)
+@pytest.mark.parametrize("content", [PASSWORD, HIDDEN_TEXT])
+def test_a_secret_field_stays_so_when_the_focus_comes_back(address, field, content):
+    field.set("ContentType", "(uu)", *content)
     for _ in range(2):
         field.leave()
         field.do("FocusIn")

@@ -10,13 +10,12 @@ from dbus_fast import Variant
 from wenzi.engine import Engine
 from wenzi.errors import WenziError, log_fault
 from wenzi.frontends.ibus import SYMBOLS, wire
+from wenzi.frontends.ibus.content import ContentType
 from wenzi.frontends.ibus.keyboard import LOCK, Keyboard
 from wenzi.limits import SCRIPTS
 from wenzi.session.session import Session, View
 from wenzi.settings import FILE, save_setting
 
-_PLAIN_PURPOSES = (2, 3, 4, 6, 8, 9)  # digits, number, phone, email, password, PIN
-_PRIVATE_HINT = 1 << 11
 _COMMIT_ON_FOCUS_OUT = 1
 _ACTIONS = {"PageUp": "previous page", "PageDown": "next page", "CursorUp": "previous", "CursorDown": "next"}
 _BLANK = View("", 0, (0, 0), [], -1, 0, False, "", True)
@@ -46,7 +45,8 @@ class Adapter:
         self._later, self._hint = later, ""
         self._engine: Engine | None = None
         self._session: Session | None = None  # none while the settings or the model cannot be read
-        self._view, self._trouble, self._is_plain, self._is_private = _BLANK, "", False, False
+        self._view, self._trouble = _BLANK, ""
+        self._content = ContentType()
         self._before: str | None = None  # the text before the cursor, if the program has told it since it changed
 
     def call(self, method: str, arguments: list[Any]) -> bool:
@@ -62,11 +62,11 @@ class Adapter:
     def _dispatch(self, method: str, arguments: list[Any]) -> bool:
         match method, arguments:
             case "ProcessKeyEvent", [keysym, _, state]:
-                return not self._is_plain and self._press(self._keyboard.name(keysym, state), state)
+                return not self._content.is_plain and self._press(self._keyboard.name(keysym, state), state)
             case "SetSurroundingText", [text, cursor, anchor]:
-                self._before = None if self._is_plain else text.value[2][: min(cursor, anchor)]
+                self._before = None if self._content.is_plain else text.value[2][: min(cursor, anchor)]
             case "Set", [_, "ContentType", content]:
-                self._set_content_type(*content.value)
+                self._set_content_type(ContentType(*content.value))
             case "FocusIn" | "Enable", _:
                 self._open()
                 self._emit("RegisterProperties", "v", wire.menu(self._menu()))
@@ -131,12 +131,12 @@ class Adapter:
             self._show(view)
 
     def _taught(self, session: Session) -> Session:
-        session.private = self._is_private or bool(self._engine and self._engine.settings.private)
+        session.private = self._content.is_private or bool(self._engine and self._engine.settings.private)
         return session
 
-    def _set_content_type(self, purpose: int, hints: int) -> None:
-        self._is_plain, self._is_private = purpose in _PLAIN_PURPOSES, bool(hints & _PRIVATE_HINT)
-        if self._is_plain:
+    def _set_content_type(self, content: ContentType) -> None:
+        self._content = content
+        if self._content.is_plain:
             self._before = None
             self._act(Session.reset)
 

@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pytest
 
 from wenzi.lm import Model
 from wenzi.lm.corpus import Text, read_known
@@ -32,6 +33,13 @@ def wenzi(*arguments, stdin=b"", **environment):
     done.stdout = done.stdout.decode().replace("\r\n", "\n")
     done.stderr = [line for line in done.stderr.decode().splitlines() if "compiling" not in line]
     return done
+
+
+def require_neural_extra():
+    """Skip a test or a module without PyTorch. If CI is set, it goes on, and fails."""
+    if not os.environ.get("CI"):
+        pytest.importorskip("torch")
+        pytest.importorskip("transformers")
 
 
 def key_names(keys):

@@ -1,5 +1,7 @@
 """On real models, which are downloaded."""
 
+# ruff: noqa: E402
+
 import threading
 import time
 from operator import call
@@ -7,17 +9,21 @@ from queue import Queue
 
 import numpy as np
 import pytest
-import torch
-from helpers import press, texts
-from transformers import AutoModelForCausalLM, AutoModelForMaskedLM
+from helpers import press, require_neural_extra, texts
 
 import wenzi
 from wenzi.limits import NEURAL_MODELS
-from wenzi.rescore.neural import causal, masked, rescorer
-from wenzi.rescore.neural.network import Network
 from wenzi.session.hints import PAUSE
 from wenzi.settings import save_setting
 from wenzi.user.store import Store, Word
+
+require_neural_extra()
+
+import torch
+from transformers import AutoModelForCausalLM, AutoModelForMaskedLM
+
+from wenzi.rescore.neural import causal, masked, rescorer
+from wenzi.rescore.neural.network import Network
 
 BERT = NEURAL_MODELS["zh"]
 KEYS, CONTEXT, RIGHT = "tazaiyiyuangongzuo", "我妈妈是一名护士，", "她在医院工作"

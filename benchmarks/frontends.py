@@ -68,7 +68,7 @@ async def ask(socket, seconds, **message):
 
 async def through_socket(server, lang, lines):
     seconds = []
-    async with connect(f"{server.socket}?lang={lang}", proxy=None) as socket:
+    async with connect(f"{server.socket}?lang={lang}&token={server.secret}", proxy=None) as socket:
         for key in (key for line in lines for key in [*line, *ENDINGS[lang]]):
             await ask(socket, seconds, key=key)
     report(f"WebSocket, {lang}", seconds)
@@ -76,8 +76,9 @@ async def through_socket(server, lang, lines):
 
 def through_http(server, lang, lines):
     def post(path, **body):
+        headers = {"Content-Type": "application/json", **server.owner}
         started = time.perf_counter()
-        client.request("POST", path, json.dumps({"lang": lang, **body}), {"Content-Type": "application/json"})
+        client.request("POST", path, json.dumps({"lang": lang, **body}), headers)
         assert "detail" not in json.loads(client.getresponse().read())
         return time.perf_counter() - started
 
@@ -92,7 +93,7 @@ async def crowd(server, lines, clients, pause, duration):
 
     async def client(number):
         generator, lang, log = random.Random(number), "ja" if number % 5 == 4 else "zh", []
-        async with connect(f"{server.socket}?lang={lang}", proxy=None) as socket:
+        async with connect(f"{server.socket}?lang={lang}&token={server.secret}", proxy=None) as socket:
             while time.monotonic() < end:
                 picking = ["Down"] * generator.randrange(3)
                 for key in [*generator.choice(lines[lang][:40]), *picking, *ENDINGS[lang]]:

@@ -1,6 +1,8 @@
 import asyncio
 import json
+import shutil
 from contextlib import ExitStack
+from pathlib import Path
 from typing import get_args
 
 import httpx
@@ -16,6 +18,8 @@ from wenzi.frontends.web.app import create_app
 from wenzi.frontends.web.engines import Engines
 from wenzi.frontends.web.guard import Policy
 from wenzi.limits import LANGUAGES, SCRIPTS
+from wenzi.settings import save_setting
+from wenzi.user.store import Store, Word
 
 TOKEN = "0123456789abcdef"
 
@@ -61,10 +65,9 @@ def test_batch(server):
 
 
 def test_explain(server):
-    best = post(server, "explain", input="mimici").json()["candidates"][0]
-    assert (best["text"], best["path"]) == ("秘蜜磁", [{"text": "秘蜜磁", "start": 0, "end": 6}]) and best[
-        "learning"
-    ] > 0
+    best = post(server, "explain", server.owner, input="mimici").json()["candidates"][0]
+    assert (best["text"], best["path"]) == ("秘蜜磁", [{"text": "秘蜜磁", "start": 0, "end": 6}])
+    assert best["learning"] > 0
 
 
 def test_openapi_names_every_route_and_choice(server):
@@ -137,10 +140,11 @@ def test_bad_messages_leave_the_session_as_it_was(server):
 
 def test_visitors_share_no_picks(server, words):
     stored = wenzi("dict", "list", WENZI_USER_DIR=str(words)).stdout
-    with session(server) as one, session(server) as other:
+    as_owner = f"?token={server.secret}"
+    with session(server, as_owner) as one, session(server, as_owner) as other:
         assert typed(one, "fangan2{Return}fangan ") == "反感反感"
         assert typed(other, "fangan mimici ") == "方案秘蜜磁"
-    assert first(post(server, input="fangan")) == "方案"
+    assert first(post(server, input="fangan", headers=server.owner)) == "方案"
     assert wenzi("dict", "list", WENZI_USER_DIR=str(words)).stdout == stored
 
 
@@ -168,10 +172,10 @@ def test_other_origins_are_refused(server, origin):
 
 
 def test_a_site_that_is_let_in_sees_none_of_the_words(server, site):
-    assert first(post(server, input="mimici", headers={"Origin": server.url})) == "秘蜜磁"
-    response = post(server, input="mimici", headers={"Origin": site})
+    assert first(post(server, input="mimici", headers={"Origin": server.url, **server.owner})) == "秘蜜磁"
+    response = post(server, input="mimici", headers={"Origin": site, **server.owner})
     assert first(response) != "秘蜜磁" and response.headers["Access-Control-Allow-Origin"] == site
-    with session(server, origin=site) as socket:
+    with session(server, f"?token={server.secret}", origin=site) as socket:
         assert typed(socket, "mimici ") == first(response)
 
 
@@ -189,10 +193,76 @@ def test_with_a_token(words):
 
 def test_a_server_of_ones_own_learns_from_its_own_page_alone(user_dir, site):
     with serving(user_dir, "--learn", "--allow-origin", site) as server:
-        for origin, expected in [(site, "方案"), (server.url, "反感")]:
-            with session(server, origin=origin) as socket:
+        for origin, secret, expected in [
+            (site, server.secret, "方案"),
+            (None, "", "方案"),
+            (server.url, TOKEN, "方案"),
+            (server.url, server.secret, "反感"),
+        ]:
+            with session(server, f"?token={secret}", origin=origin) as socket:
                 assert typed(socket, "fangan2") == "反感"
             assert wenzi("convert", "fangan").stdout == expected + "\n"
+        assert first(post(server, input="fangan")) == "方案"
+
+
+def test_on_a_server_that_learns_the_token_is_the_owners(user_dir):
+    Store(user_dir).add([Word("秘蜜磁", "mi mi ci", 20000)])
+    with serving(user_dir, "--learn", "--token", TOKEN) as server:
+        assert TOKEN not in server.page
+        assert post(server, input="mimici").status_code == 401
+        with session(server, f"?token={TOKEN}") as socket:
+            assert typed(socket, "fangan2mimici ") == "反感秘蜜磁"
+    assert wenzi("convert", "fangan").stdout == "反感\n"
+
+
+def test_only_the_secret_of_this_run_opens_an_imported_name(user_dir, tmp_path, engine, server):
+    (tmp_path / "names.tsv").write_text("章苇洁\tzhang wei jie\t20000\n", "utf-8")
+    assert wenzi("dict", "import", tmp_path / "names.tsv").returncode == 0
+    save_setting(user_dir, "script", "taiwan")
+    models_own = {"candidates": [each.as_json() for each in engine.convert("zwj", 100)]}
+    with serving(user_dir) as own:
+        assert first(post(own, input="zwj", headers=own.owner)) == "章葦潔"
+        for proof in ["", server.secret, own.secret[:-1], own.secret + "0", "é"]:
+            headers = {"Authorization": f"Bearer {proof}".strip().encode(), "Origin": own.url}
+            assert post(own, input="zwj", n=100, headers=headers).json() == models_own
+    assert own.log == ""
+
+
+@pytest.mark.parametrize(("path", "body"), [("batch", {"inputs": ["mimici"]}), ("explain", {"input": "mimici"})])
+def test_no_route_shows_a_guest_the_owners_words(server, path, body):
+    assert "秘蜜磁" in post(server, path, server.owner, n=100, **body).text
+    response = post(server, path, n=100, **body)
+    assert response.status_code == 200 and "秘蜜磁" not in response.text
+
+
+def test_no_session_shows_a_guest_the_owners_words(server):
+    for query, role in [("", "guest"), (f"?token={TOKEN}", "guest"), (f"?token={server.secret}", "owner")]:
+        with session(server, query) as socket:
+            answers = [ask(socket, key=key) for key in "mimici"] + [ask(socket, action="explain")]
+        assert answers[0]["role"] == role
+        assert ("秘蜜磁" in str(answers)) == (role == "owner")
+
+
+def test_what_is_served_to_all_does_not_hold_the_secret(server):
+    for path in ["", "page.js", "widget.js", "openapi.json"]:
+        response = httpx.get(f"{server.url}/{path}", headers=server.owner, trust_env=False)
+        assert response.status_code == 200 and server.secret not in f"{response.headers}{response.text}"
+
+
+def test_only_the_owner_is_told_of_the_owners_files(user_dir, tmp_path):
+    model = shutil.copytree(Path(__file__).parents[2] / "released/zh-2", tmp_path / "private-model")
+    save_setting(user_dir, "script", "simplified")
+    with serving(user_dir, "--model", model) as server:
+        (user_dir / "settings.toml").write_text("private_name = 1\n")
+        assert "private_name" in post(server, input="shu", script="taiwan", headers=server.owner).text
+        assert post(server, input="shu", script="taiwan").status_code == 200
+        (model / "manifest.json").unlink()
+        response = post(server, input="shu", script="hong-kong")
+        assert response.status_code == 503 and "private" not in response.text
+        status, detail = refusal(server, "?script=hong-kong")
+        assert status == 503 and "private" not in detail
+        with session(server, "?script=taiwan") as socket:
+            assert ask(socket, script="hong-kong") == {"error": detail}
 
 
 def test_what_is_refused_at_the_start(server):

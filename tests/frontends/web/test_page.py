@@ -1,10 +1,11 @@
 """The page and the widget in headless Chromium."""
 
 import os
+import re
 import shutil
 
 import pytest
-from helpers import DRAWN, key_names
+from helpers import DRAWN, key_names, require_neural_extra
 from playwright.sync_api import expect, sync_playwright
 from server import serving
 
@@ -34,7 +35,7 @@ def tab(browser):
 
 @pytest.fixture
 def page(tab, server):
-    tab.goto(server.url)
+    tab.goto(server.page)
     expect(tab.get_by_placeholder("Type pinyin")).to_be_focused()
     return tab
 
@@ -235,6 +236,43 @@ def test_the_widget_in_another_site(tab, server, site, site_folder):
     expect(tab).to_have_title("日本語")
 
 
+def test_the_printed_address_opens_the_owners_words_also_after_a_reload(page):
+    for _ in range(2):
+        keys(page, "mimici ")
+        holds(page, "秘蜜磁")
+        expect(page.get_by_role("status")).to_be_hidden()
+        page.reload()
+        expect(page.get_by_placeholder("Type pinyin")).to_be_focused()
+    assert page.context.cookies() == []
+
+
+@pytest.mark.parametrize("fragment", ["", "#token=%E8%25%"])
+def test_without_the_secret_the_page_has_the_model_alone_and_says_so(tab, server, engine, fragment):
+    tab.goto(f"{server.url}/{fragment}")
+    expect(tab.get_by_role("status")).to_contain_text("Your words and settings are not in use")
+    keys(tab, "mimici ")
+    holds(tab, engine.convert("mimici")[0].text)
+
+
+def test_after_a_restart_typing_goes_on_and_the_new_address_keeps_the_text(tab, words):
+    with serving(words) as old:
+        tab.goto(old.page)
+        keys(tab, "mimici ")
+        holds(tab, "秘蜜磁")
+    expect(tab.get_by_role("alert")).to_contain_text("No session")
+    with serving(words, "--port", str(old.port)) as new:
+        keys(tab, ",nihao ,mimici ")
+        expect(tab.get_by_role("textbox")).to_have_value(re.compile("^秘蜜磁，你好，(?!秘蜜磁)...$"))
+        text = tab.get_by_role("textbox").input_value()
+        expect(tab.get_by_role("status")).to_contain_text("new at each start")
+        tab.goto(new.page)
+        expect(tab.get_by_role("status")).to_be_hidden()
+        keys(tab, ",mimici ")
+        holds(tab, text + "，秘蜜磁")
+        expect(tab.get_by_role("status")).to_be_hidden()
+        expect(tab.get_by_role("alert")).to_be_hidden()
+
+
 def test_with_a_token_and_then_no_server(tab, user_dir):
     with serving(user_dir, WENZI_TOKEN="a+b/" * 4) as server:
         tab.goto(server.url)
@@ -242,6 +280,7 @@ def test_with_a_token_and_then_no_server(tab, user_dir):
         tab.goto(f"{server.url}/?#token={'a+b/' * 4}")
         keys(tab, "nihao shi")
         holds(tab, "你好", "shi")
+        expect(tab.get_by_role("status")).to_be_hidden()
     expect(tab.get_by_role("alert")).to_contain_text("No session")
     keys(tab, "jie")
     holds(tab, "你好shijie", "")
@@ -271,9 +310,10 @@ def test_a_drawn_character_is_committed(page, pointer):
 
 
 def test_a_neural_hint_appears_in_a_pause_and_tab_takes_it(tab, user_dir):
+    require_neural_extra()
     save_setting(user_dir, "neural", True)
     with serving(user_dir) as server:
-        tab.goto(server.url)
+        tab.goto(server.page)
         expect(tab.get_by_placeholder("Type pinyin")).to_be_focused(timeout=60_000)
         keys(tab, "womamashiyiminghushi ,tazaiyiyuangongzuo")
         expect(tab.get_by_role("listbox").get_by_role("option", name="Tab")).to_contain_text("她在医院工作")

@@ -13,7 +13,7 @@ from wenzi.frontends.cli.options import Layout, ModelFolder, Script
 def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any that is free.")] = 8765,
     host: Annotated[str, typer.Option(help="The address to listen on. Any but loopback needs a token.")] = "127.0.0.1",
-    token: Annotated[str, typer.Option(envvar="WENZI_TOKEN", help="What callers must present.")] = "",
+    token: Annotated[str, typer.Option(envvar="WENZI_TOKEN", help="What every caller must present.")] = "",
     origins: Annotated[
         list[str] | None, typer.Option("--allow-origin", metavar="URL", help="Another site that may call. Repeatable.")
     ] = None,
@@ -24,7 +24,10 @@ def serve(
     script: Script = None,
     model: ModelFolder = None,
 ) -> None:
-    """Serve a page to type in, a widget for other pages, and an HTTP and WebSocket API."""
+    """Serve a page to type in, a widget for other pages, and an HTTP and WebSocket API.
+
+    The address that it prints has a secret, which opens your words. Callers without it get the model alone.
+    """
     with needing("web"):
         import websockets  # noqa: F401
 
@@ -40,12 +43,22 @@ def serve(
         raise WenziError(f"other machines could reach {host or 'every address'}; set WENZI_TOKEN to a secret")
     with _listen(host, port) as listener:
         engines = Engines(user_folder(), {language_of(model): model} if model else {}, layout, script)
-        for choice in (Choice(lang="zh"), Choice(lang="ja")):
-            for is_owner in {learn or not token, *[False] * bool(origins)}:
-                engines.get(choice, is_owner)
-        address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
-        print(f"wenzi: serving at {address}{'#token=TOKEN' * bool(token)}; Ctrl+C stops", file=sys.stderr, flush=True)
+        for choice in (Choice(lang="zh"), Choice(lang="ja")):  # Engines that may never be asked for are loaded later.
+            if learn or not token:
+                engines.load(choice, is_owner=True)
+            if origins or (token and not learn):
+                engines.load(choice, is_owner=False)
+        address = _address(host, listener.getsockname()[1])
+        if token:
+            page = f"{address}#token=TOKEN"
+        else:
+            page = f"{address}#token={policy.secret} (this address opens your words, so keep it to yourself)"
+        print(f"wenzi: serving at {page}; Ctrl+C stops", file=sys.stderr, flush=True)
         app.run(app.create_app(engines, policy), listener)
+
+
+def _address(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 
 
 def _as_browsers_send(origin: str) -> str:

@@ -42,7 +42,7 @@ def create_app(engines: Engines, policy: Policy) -> ASGIApp:
         """The best conversions of one line."""
 
         def work() -> object:
-            engine = engines.get(asked, request.state.is_owner)
+            engine = engines.get(asked, request.state.role)
             return schema.results(engine.convert(asked.input, asked.n, asked.context))
 
         return _json(await engines.run(work))
@@ -52,7 +52,7 @@ def create_app(engines: Engines, policy: Policy) -> ASGIApp:
         """Those of many lines, in order."""
 
         def work() -> object:
-            ranked = engines.get(asked, request.state.is_owner).rank_many(asked.lines, asked.n)
+            ranked = engines.get(asked, request.state.role).rank_many(asked.lines, asked.n)
             return {"results": list(map(schema.results, ranked))}
 
         return _json(await engines.run(work))
@@ -61,7 +61,7 @@ def create_app(engines: Engines, policy: Policy) -> ASGIApp:
     async def explain(asked: Conversion, request: Request) -> Explanation:
         """Conversions with their scores taken apart, and the likelier words of the lattice."""
         return await engines.run(
-            lambda: engines.get(asked, request.state.is_owner).explain(asked.input, asked.n, asked.context)
+            lambda: engines.get(asked, request.state.role).explain(asked.input, asked.n, asked.context)
         )
 
     @app.post("/v1/strokes", response_model=Results)
@@ -69,17 +69,15 @@ def create_app(engines: Engines, policy: Policy) -> ASGIApp:
         """The characters that a drawing may be."""
 
         def work() -> object:
-            engine = engines.get(asked, request.state.is_owner)
+            engine = engines.get(asked, request.state.role)
             return schema.results(engine.recognise(asked.strokes, asked.n, asked.context))
 
         return _json(await engines.run(work))
 
     @app.websocket("/v1/session")
     async def session(socket: WebSocket, lang: schema.Lang = "zh", script: schema.Script | None = None) -> None:
-        is_owner = socket.state.is_owner
-        await Visitor(engines, is_owner, not (is_owner and policy.learn)).serve(
-            socket, Choice(lang=lang, script=script)
-        )
+        visitor = Visitor(engines, socket.state.role, policy.learn)
+        await visitor.serve(socket, Choice(lang=lang, script=script))
 
     @app.exception_handler(RequestValidationError)
     @app.exception_handler(WebSocketRequestValidationError)
@@ -88,7 +86,7 @@ def create_app(engines: Engines, policy: Policy) -> ASGIApp:
 
     @app.exception_handler(WenziError)
     async def report(_: Request, error: WenziError) -> Response:
-        """The owner's settings or words have changed for the worse since the start."""
+        """A model, or the owner's settings or words, have changed for the worse since the start."""
         return JSONResponse({"detail": str(error)}, 503)
 
     app.frontend("/", directory=Path(__file__).with_name("static"), fallback=None)

@@ -9,6 +9,8 @@ from threading import Lock
 from typing import TypeVar
 
 from wenzi.engine import Engine
+from wenzi.errors import WenziError
+from wenzi.frontends.web.guard import Role
 from wenzi.frontends.web.schema import Choice
 
 Value = TypeVar("Value")
@@ -26,10 +28,19 @@ class Engines:
         """Away from the thread that answers keys."""
         return await asyncio.get_running_loop().run_in_executor(self._threads, work)
 
-    def get(self, choice: Choice, is_owner: bool) -> Engine:
-        """The first call for an engine takes a while."""
-        script = choice.script or self._script if choice.lang == "zh" else None
-        if (key := (choice.lang, script, is_owner)) not in self._made:
+    def get(self, choice: Choice, role: Role) -> Engine:
+        """The first call for an engine takes a while. Only the owner is told why it failed, as that names files."""
+        try:
+            return self.load(choice, role is Role.OWNER)
+        except WenziError:
+            if role is Role.OWNER:
+                raise
+            raise WenziError("the model cannot be loaded; ask whoever runs the server to start it again") from None
+
+    def load(self, choice: Choice, is_owner: bool) -> Engine:
+        script = (choice.script or self._script) if choice.lang == "zh" else None
+        key = (choice.lang, script, is_owner)
+        if key not in self._made:
             with self._lock:
                 self._made[key] = self._made.get(key) or self._make(*key)
         return self._made[key]

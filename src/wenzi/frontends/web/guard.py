@@ -3,8 +3,9 @@
 import ipaddress
 import re
 from collections import Counter
-from dataclasses import dataclass
-from secrets import compare_digest
+from dataclasses import dataclass, field
+from enum import StrEnum
+from secrets import compare_digest, token_hex
 
 from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse
@@ -31,11 +32,20 @@ def is_loopback(name: str) -> bool:
         return False
 
 
+class Role(StrEnum):
+    """What a caller has proved. All but the owner get the model alone."""
+
+    OWNER = "owner"
+    INVITED = "invited"  # has the server's token
+    GUEST = "guest"
+
+
 @dataclass(frozen=True)
 class Policy:
-    token: str = ""
+    token: str = ""  # if there is one, every caller needs it
     origins: tuple[str, ...] = ()  # of other sites that may call
     learn: bool = False  # whether picks go into the user's database
+    secret: str = field(default_factory=lambda: token_hex(16))  # of this run; a token takes its place
 
     def __post_init__(self) -> None:
         if self.token and not re.fullmatch(rf"[\w.~+/=-]{{{_SHORTEST_TOKEN},}}", self.token, re.ASCII):
@@ -44,9 +54,18 @@ class Policy:
             if not _ORIGIN.fullmatch(origin):
                 raise WenziError(f"{origin!r} is no origin; give a scheme and a host, as in https://example.org:8443")
 
+    def role_of(self, proof: str) -> Role:
+        """A token may be shared with others, so it opens the user's words only on a server that learns."""
+        expected = self.token or self.secret
+        if not compare_digest(proof.encode(), expected.encode()):
+            return Role.GUEST
+        if self.token and not self.learn:
+            return Role.INVITED
+        return Role.OWNER
+
 
 class Guard:
-    """Sets `state.is_owner` for those who may see the user's words."""
+    """Sets `state.role` for those whom it lets in."""
 
     def __init__(self, app: ASGIApp, policy: Policy) -> None:
         self._app, self._policy, self._running = app, policy, Counter[str]()
@@ -78,21 +97,25 @@ class Guard:
             return _refuse(403, "the Host is not this machine; use 127.0.0.1, or serve with a token")
         if is_foreign and origin not in policy.origins:
             return _refuse(403, "the Origin is another site; serve with --allow-origin to let it in")
-        if policy.token and request.scope["path"].startswith("/v1") and not self._has_token(request):
+        role = policy.role_of(_proof_in(request))
+        if policy.token and role is Role.GUEST and request.scope["path"].startswith("/v1"):
             return _refuse(401, "the token is missing or wrong; send Authorization: Bearer TOKEN")
         if int(request.headers.get("content-length", 0)) > MAX_BODY:
             return _refuse(413, f"the body is past the limit of {MAX_BODY:,} bytes; split the batch")
         most, name = MOST_AT_ONCE[request.scope["type"]]
         if self._running[request.scope["type"]] > most:
             return _refuse(429, f"past the limit of {most} {name} at once; try again later")
-        request.state.is_owner = not is_foreign and (policy.learn or not policy.token)
+        request.state.role = Role.GUEST if is_foreign else role
         return None
 
-    def _has_token(self, request: HTTPConnection) -> bool:
-        """A browser can set no header on a WebSocket, so there it may be in the query."""
-        in_query = request.query_params.get("token", "") if request.scope["type"] == "websocket" else ""
-        given = request.headers.get("authorization", "").partition(" ")[2] or in_query
-        return compare_digest(given.encode(), self._policy.token.encode())
+
+def _proof_in(request: HTTPConnection) -> str:
+    """The secret or token. A browser can set no header on a WebSocket, so there it may be in the query.
+
+    It is never a cookie, as a browser sends those to every port of this machine, whoever listens there.
+    """
+    in_query = request.query_params.get("token", "") if request.scope["type"] == "websocket" else ""
+    return request.headers.get("authorization", "").partition(" ")[2] or in_query
 
 
 def _refuse(status: int, detail: str) -> JSONResponse:

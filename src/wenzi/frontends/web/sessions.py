@@ -11,6 +11,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from wenzi.engine import Engine
 from wenzi.errors import WenziError
 from wenzi.frontends.web.engines import Engines
+from wenzi.frontends.web.guard import Role
 from wenzi.frontends.web.schema import Choice, Event, cause
 from wenzi.session.session import Session, View
 
@@ -20,8 +21,9 @@ _KEPT_MODES = ("english", "private", "punctuation")
 class Visitor:
     """Keeps a session for each engine that it has used, so that a guest's picks outlast a change of language."""
 
-    def __init__(self, engines: Engines, is_owner: bool, is_guest: bool) -> None:
-        self._engines, self._is_owner, self._is_guest = engines, is_owner, is_guest
+    def __init__(self, engines: Engines, role: Role, learn: bool) -> None:
+        self._engines, self._role = engines, role
+        self._is_guest = not (learn and role is Role.OWNER)
         self._sessions: dict[Engine, Session] = {}
 
     async def serve(self, socket: WebSocket, choice: Choice) -> None:
@@ -41,7 +43,8 @@ class Visitor:
         self._session.reset()  # an open menu would keep the session in memory
 
     async def _switch(self, choice: Choice) -> None:
-        self._choice, self._engine = choice, await self._engines.run(lambda: self._engines.get(choice, self._is_owner))
+        self._engine = await self._engines.run(lambda: self._engines.get(choice, self._role))
+        self._choice = choice
         if self._engine not in self._sessions:
             self._sessions[self._engine] = await self._engines.run(lambda: self._engine.session(self._is_guest))
         self._session = self._sessions[self._engine]
@@ -73,6 +76,7 @@ class Visitor:
             "candidates": [{"text": each.text, "label": label} for each, label in labelled],
             "hint": session.hint() if self._engine.settings.neural else None,
             "bound": list(session.bindings),
+            "role": self._role,
             "lang": self._engine.lang,
             "script": self._engine.settings.script,
             **{mode: getattr(session, mode) for mode in _KEPT_MODES},

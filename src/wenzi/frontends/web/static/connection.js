@@ -12,12 +12,18 @@ export class Connection {
   constructor(server, token, onOpen, onLost) {
     this.#address = new URL("v1/session", server);
     this.#address.protocol = this.#address.protocol.replace("http", "ws");
-    if (token) this.#address.searchParams.set("token", token);
+    this.setToken(token);
     Object.assign(this, { onOpen, onLost });
   }
 
   get isUp() {
     return this.#socket !== null;
+  }
+
+  // A session that was opened with another token ends.
+  setToken(token) {
+    this.#address.search = token ? new URLSearchParams({ token }) : "";
+    if (this.#socket) this.#drop();
   }
 
   open() {

@@ -7,7 +7,9 @@ import { Wenzi } from "./widget.js";
 
 const HINTS = { zh: "Type pinyin, such as jintiantianqizhenhao", ja: "Type romaji, such as kyouhaiitenki, then Space" };
 const [text, controls, why, status] = ["text", "controls", "why", "status"].map((id) => document.getElementById(id));
-const token = () => decodeURIComponent(location.hash.match(/token=([^&]*)/)?.[1] ?? "");
+const guestNotice = document.getElementById("guest");
+// The secret stays in the address, so that a reload keeps it. A plus in a token is no space.
+const token = () => new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B")).get("token") ?? "";
 const wenzi = new Wenzi(text, {
   token: token(),
   lang: new URLSearchParams(location.search).get("lang") === "ja" ? "ja" : "zh",
@@ -29,16 +31,18 @@ controls.addEventListener(
 );
 document.getElementById("copy").addEventListener("click", copy);
 why.addEventListener("toggle", explain);
-addEventListener("hashchange", () => location.reload());
+addEventListener("hashchange", () => wenzi.setToken(token())); // a reload would lose the text
 
 wenzi.addEventListener("status", () => {
-  const cure = token() ? "Check the server and the token." : "Start `wenzi serve`, or add #token=… to the address.";
+  const cure = "Check that `wenzi serve` is running, and that this address ends in its #token=….";
+  if (!wenzi.isConnected) guestNotice.hidden = true;
   status.textContent = wenzi.isConnected ? "" : `No session, so keys are typed as they are. ${cure}`;
 });
 
 wenzi.addEventListener("view", () => {
-  const { lang, script, english, punctuation } = wenzi.view;
+  const { lang, script, english, punctuation, role } = wenzi.view;
   if (!lang) return;
+  guestNotice.hidden = role !== "guest";
   controls.elements.mode.value = english ? "en" : lang;
   controls.elements.script.value = script;
   controls.elements.punctuation.checked = punctuation;

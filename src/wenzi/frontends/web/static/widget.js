@@ -61,6 +61,13 @@ export class Wenzi extends EventTarget {
     this.#connection.isUp ? this.#send(modes) : this.#connect();
   }
 
+  // Starts a new session with another token or secret. The field keeps its text.
+  setToken(token) {
+    this.#connection.setToken(token);
+    this.#isOutOfReach = false;
+    this.#connect();
+  }
+
   // For the keys that the candidates are for. It gives nothing if the server is out of reach.
   explain() {
     return new Promise((resolve) =>

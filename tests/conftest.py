@@ -1,3 +1,5 @@
+import signal
+
 import pytest
 from hypothesis import settings
 from numba._dispatcher import compute_fingerprint
@@ -7,6 +9,9 @@ from wenzi.compiled import steady
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# A run in the background ignores Ctrl+C, and so would the commands that the tests start and then interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

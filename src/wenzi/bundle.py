@@ -42,8 +42,10 @@ class Opened(NamedTuple):
 
 def check_output(folder: Path, inputs: Iterable[Path | None], base: Path | None = None) -> None:
     """Refuse a folder in which `save` would fail, or would destroy anything but a model other than `base`."""
+    if base and base.resolve() == folder.resolve():
+        raise WenziError(f"{folder}: is the model that this starts from; name another folder")
     kinds = {name: form.file_kind for name, form in (_REQUIRED | _OPTIONAL).items()}
-    check_output_folder(folder, {MANIFEST: _MANIFEST_KIND, **kinds}, [*inputs, base and base / MANIFEST])
+    check_output_folder(folder, {MANIFEST: _MANIFEST_KIND, **kinds}, inputs)
 
 
 def save(folder: Path, lang: str, model: Bundle) -> None:

@@ -9,6 +9,7 @@ from wenzi.errors import WenziError
 from wenzi.limits import MAX_KEYS
 from wenzi.text.clauses import HAN
 from wenzi.text.files import read_lines
+from wenzi.text.tables import read_columns
 
 _HAS_HAN = re.compile(f"[{HAN}]").search
 _HAS_WORD = re.compile(f"[{HAN}ぁ-ヶ]").search
@@ -24,11 +25,8 @@ class Item(NamedTuple):
 def read_set(path: Path, lang: str = "zh", encoding: str | None = None) -> list[Item]:
     """Blank lines are passed over. A title or a header is refused, as it would count as errors."""
     items: list[Item] = []
-    for number, line in enumerate(read_lines(path, encoding, lang), 1):
-        if not line.strip():
-            continue
-        keys, reference, context, *others = (*line.split("\t"), "", "")
-        keys, reference = keys.strip(), reference.strip()
+    for number, fields in read_columns(path, encoding, lang):
+        keys, reference, context, *others = (*fields, "", "")
         if not keys or not reference:
             raise WenziError(f"{path}, line {number}: expected keys, a tab and the right text; fix or remove the line")
         if keys.startswith('"') and keys.endswith('"'):
@@ -37,7 +35,7 @@ def read_set(path: Path, lang: str = "zh", encoding: str | None = None) -> list[
             raise WenziError(f"{path}, line {number}: more than {MAX_KEYS:,} keys; split the line")
         if not items and (_HAS_HAN(keys) or not _HAS_WORD(reference) or _HEADER(f"{keys}\t{reference}")):
             raise WenziError(f"{path}, line {number}: not keys and then their text; if it is a header, remove it")
-        items.append(Item(keys, [reference, *filter(None, map(str.strip, others))], context))
+        items.append(Item(keys, [reference, *filter(None, others)], context))
     if not items:
         raise WenziError(f"{path}: the set is empty; give a line of keys, a tab and the right text for each item")
     return items

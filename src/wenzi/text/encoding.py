@@ -65,7 +65,7 @@ def choose_encoding(lines: bytes, named: str | None, lang: str) -> str | None:
 
     sample = _SPACE_BEFORE_WORD.sub(b"", sample)  # The detector does not expect spaces in Chinese or Japanese.
     guess = _guess(sample, None)
-    if size < _SHORT and guess not in _UNMISTAKABLE:
+    if guess not in _CODECS or (size < _SHORT and guess not in _UNMISTAKABLE):
         if lang in _DOMAINS:
             guess = _guess(sample, _DOMAINS[lang])
         elif guess == "EUC-KR" or (guess == "EUC-JP" and not _EUC_KANA.search(sample)):

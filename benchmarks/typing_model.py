@@ -21,8 +21,8 @@ from typists import TYPISTS
 
 import wenzi
 from wenzi.channels.pinyin.layouts import Layout
+from wenzi.core.limits import LAYOUTS
 from wenzi.evaluate.sets import read_set
-from wenzi.limits import LAYOUTS
 from wenzi.user.readings import Reader
 from wenzi.user.store import Store, Word
 

@@ -5,7 +5,7 @@ from hypothesis import settings
 from numba._dispatcher import compute_fingerprint
 
 import wenzi
-from wenzi.compiled import steady
+from wenzi.core.compiled import steady
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -37,7 +37,7 @@ def steady_types():
         return checking
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("wenzi.converter.steady", checked)
+        patch.setattr("wenzi.pipeline.converter.steady", checked)
         patch.setattr("wenzi.channels.typing.channel.steady", checked)
         yield
 

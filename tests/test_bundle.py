@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 from helpers import counted, packed, random_sentences, smoothed
 
-from wenzi import WenziError, arrayfile, bundle
+from wenzi import WenziError
 from wenzi.lexicon.table import Entry, tabulate
+from wenzi.models import bundle
+from wenzi.storage import arrayfile
 
 FORMAT = arrayfile.Format("test", 1)
 

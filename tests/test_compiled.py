@@ -11,7 +11,7 @@ import grimp
 import pytest
 
 import wenzi
-from wenzi.compiled.sources import sources_of
+from wenzi.core.compiled.sources import sources_of
 
 PACKAGE = Path(wenzi.__file__).parent
 MODULES = {
@@ -23,7 +23,7 @@ MOST_REGRET = base.BASE + 7
 CELL = np.dtype(np.int32)
 """,
     "tiny.py": """
-from wenzi.compiled import kernel
+from wenzi.core.compiled import kernel
 from wenzi.tiny_limits import (  # a comment, with a comma
     CELL,
     MOST_REGRET,

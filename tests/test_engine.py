@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from pypinyin_dict.pinyin_data import ktghz2013
 
 import wenzi
-from wenzi import bundle
-from wenzi.limits import MAX_KEYS
+from wenzi.core.limits import MAX_KEYS
+from wenzi.models import bundle
 
 
 def texts(engine, keys, n=5, context=""):

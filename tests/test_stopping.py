@@ -10,8 +10,8 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX sig
 
 COMMAND = """
 import pathlib, sys, numba
-from wenzi.parallel import in_threads
-from wenzi.stopping import stopping_promptly
+from wenzi.core.parallel import in_threads
+from wenzi.core.stopping import stopping_promptly
 from wenzi.text.outputs import replacing
 
 @numba.njit("int64(int64)", nogil=True)

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from wenzi.errors import WenziError
+from wenzi.core.errors import WenziError
 
 if TYPE_CHECKING:
     from wenzi import lm

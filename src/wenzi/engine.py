@@ -9,22 +9,22 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from wenzi.converter import BEAMS, Converter
-from wenzi.errors import WenziError, at, needing
-from wenzi.limits import MAX_CANDIDATES, MAX_ROW, NEURAL_MODELS, check_count, check_language
-from wenzi.parallel import in_threads
-from wenzi.ranking import Ranked, rank
+from wenzi.core.errors import WenziError, at, needing
+from wenzi.core.limits import MAX_CANDIDATES, MAX_ROW, NEURAL_MODELS, check_count, check_language
+from wenzi.core.parallel import in_threads
+from wenzi.pipeline.converter import BEAMS, Converter
+from wenzi.pipeline.ranking import Ranked, rank
 from wenzi.rescore.lines import Judge, rank_again
 from wenzi.search.viterbi import Beam
 from wenzi.session.hints import Adviser
-from wenzi.settings import read_settings
 from wenzi.user.guest import Guest
 from wenzi.user.memory import Memory
+from wenzi.user.settings import read_settings
 
 if TYPE_CHECKING:
     from wenzi.channels.strokes.ink import Strokes
-    from wenzi.explaining import Explanation
-    from wenzi.handwriting import Reader
+    from wenzi.pipeline.explaining import Explanation
+    from wenzi.pipeline.handwriting import Reader
     from wenzi.session.session import Session
 
 _BATCH_KEYS = 4000
@@ -89,8 +89,8 @@ class Engine:
 
     def session(self, guest: bool = False) -> "Session":
         """For typing a key at a time, in one thread. A guest's picks count in its session alone, and are not stored."""
-        from wenzi.session.ja.session import JapaneseSession
-        from wenzi.session.zh.session import ChineseSession
+        from wenzi.languages.ja.session import JapaneseSession
+        from wenzi.languages.zh.session import ChineseSession
 
         memory = Guest(self._converter, self._memory) if guest else self._memory
         return (JapaneseSession if self.lang == "ja" else ChineseSession)(self._converter, memory, self._adviser)
@@ -101,7 +101,7 @@ class Engine:
 
     def explain(self, keys: str, n: int = 5, context: str = "") -> "Explanation":
         """Up to `n` conversions with their scores taken apart, and the likelier words of the lattice."""
-        from wenzi.explaining import explain
+        from wenzi.pipeline.explaining import explain
 
         self._memory.refresh()
         return explain(self._converter, (keys, context), check_count(n), self._memory.pinned(keys))
@@ -125,7 +125,7 @@ class Engine:
 
     @cached_property
     def _reader(self) -> "Reader":
-        from wenzi.handwriting import Reader
+        from wenzi.pipeline.handwriting import Reader
 
         return Reader(self._converter)
 

@@ -8,7 +8,7 @@ from helpers import random_sentences, wenzi
 
 from wenzi.analysis.clustering import Member, cluster, draw, exchange, read_paths
 from wenzi.analysis.clustering.merging import merges
-from wenzi.limits import CLUSTERINGS
+from wenzi.core.limits import CLUSTERINGS
 
 GROUPS = [[f"{name}{number}" for number in range(6)] for name in ("who", "does", "day", "place")]
 

@@ -2,8 +2,8 @@ import pytest
 from pypinyin.style.bopomofo import BopomofoConverter
 
 import wenzi
-from wenzi import bundle
 from wenzi.channels.pinyin.layouts import Layout
+from wenzi.models import bundle
 
 SYLLABLES = [sound for sound in bundle.open_model(None, "zh")[1].sounds if sound.isalpha()]
 

@@ -6,11 +6,11 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_array
 from sklearn.linear_model import LogisticRegression
 
+from wenzi.core.limits import TRAINERS
 from wenzi.learning import maxent, trainers
 from wenzi.learning.boosting import boosting
 from wenzi.learning.lists import Lists
 from wenzi.learning.perceptron import perceptron
-from wenzi.limits import TRAINERS
 
 TRUTH = np.array([2, -1.5, 1, 0, 0, 0])
 

@@ -9,12 +9,12 @@ from helpers import random_sentences, wenzi
 
 from wenzi import WenziError
 from wenzi.analysis.segmenting import Segmenter
+from wenzi.core.parallel import on_cluster
 from wenzi.lm import formats
 from wenzi.lm.corpus import Text
 from wenzi.lm.scale import tasks, training
 from wenzi.lm.scale.runners import Cluster, Spilling
 from wenzi.lm.training import Settings, train
-from wenzi.parallel import on_cluster
 
 
 def lines(seed, size):

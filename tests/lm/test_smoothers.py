@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import wenzi
-from wenzi.limits import SMOOTHERS
+from wenzi.core.limits import SMOOTHERS
 from wenzi.lm.corpus import Text, read_known
 from wenzi.lm.interpolate import interpolate
 from wenzi.lm.smoothing import backoff, linear

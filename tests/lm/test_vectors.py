@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 import wenzi
-from wenzi import bundle
-from wenzi.compiled import kernel
+from wenzi.core.compiled import kernel
 from wenzi.lm.counts import Source
 from wenzi.lm.vectors.model import score_words
 from wenzi.lm.vectors.training import train_vectors
 from wenzi.lm.vocabulary import BOS, EOS
+from wenzi.models import bundle
 
 UNSEEN = (3, 13)
 

@@ -12,9 +12,9 @@ import pytest
 from helpers import press, require_neural_extra, texts
 
 import wenzi
-from wenzi.limits import NEURAL_MODELS
+from wenzi.core.limits import NEURAL_MODELS
 from wenzi.session.hints import PAUSE
-from wenzi.settings import save_setting
+from wenzi.user.settings import save_setting
 from wenzi.user.store import Store, Word
 
 require_neural_extra()

@@ -9,17 +9,17 @@ from helpers import texts
 from helpers import wenzi as run
 
 import wenzi
-from wenzi import bundle
 from wenzi.analysis.tagging.heads import read_headwords
+from wenzi.build.reranker.corpus import Corpus
+from wenzi.build.reranker.rotation import Plan, System, train
+from wenzi.core.limits import RERANKING_MODELS, TRAINERS
 from wenzi.evaluate.reranking import compare_models, compare_trainers
 from wenzi.evaluate.sets import Item
-from wenzi.limits import RERANKING_MODELS, TRAINERS
 from wenzi.lm.vocabulary import BOS, EOS
+from wenzi.models import bundle
 from wenzi.rescore.structured.columns import Columns
 from wenzi.rescore.structured.hypotheses import Hypotheses
 from wenzi.rescore.structured.models import SCORERS, Analysis, View, _parses, score
-from wenzi.rescore.training.corpus import Corpus
-from wenzi.rescore.training.rotation import Plan, System, train
 from wenzi.user.store import Store, Word
 
 PAIRS = [("老师", "教"), ("教授", "教"), ("小狗", "叫"), ("青蛙", "叫")]

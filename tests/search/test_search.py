@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 from helpers import Table, bigram_model, counted, packed, pruned, random_sentences
 
-from wenzi.decoder import Batch, Models, cut, decode, new_search, no_spans
 from wenzi.lexicon.dictionary import Dictionary, NewWord
 from wenzi.lexicon.match import ARC
 from wenzi.lexicon.table import Entry, Lexicon, tabulate
 from wenzi.lm.vectors.model import Vectors
 from wenzi.lm.vocabulary import EOS, UNK
+from wenzi.pipeline.decoder import Batch, Models, cut, decode, new_search, no_spans
 from wenzi.search.astar import Wanted
 from wenzi.search.viterbi import Beam
 

@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import wenzi
-from wenzi.limits import LAYOUTS, MAX_COMPOSITION
-from wenzi.session.live import WINDOW
-from wenzi.session.zh import extras
+from wenzi.core.limits import LAYOUTS, MAX_COMPOSITION
+from wenzi.languages.zh import extras
+from wenzi.pipeline.live import WINDOW
 
 NAMES = "space Return Escape BackSpace BackSpace Delete Left Right Home End Up Down Tab Page_Down Shift_L F1 Alt+2"
 KEYS = [

@@ -10,7 +10,7 @@ import pytest
 from helpers import choose, press, texts
 
 import wenzi
-from wenzi.decoder import decode
+from wenzi.pipeline.decoder import decode
 from wenzi.user.store import FILE, Lesson, Store, Word
 
 LEARNER = """

@@ -15,7 +15,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
 from wenzi.analysis.clustering.paths import Member
-from wenzi.errors import WenziError
+from wenzi.core.errors import WenziError
 from wenzi.text.files import read_lines
 
 _ENDING = re.compile(r"(?<=\w\w\w)(?:ies|ied|ing|ed|es|s|e|y)$")

@@ -10,7 +10,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 
-from wenzi.errors import WenziError
+from wenzi.core.errors import WenziError
 from wenzi.lm.corpus import Text, TextLike
 
 WINDOW = 5

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from wenzi.analysis.pairs import count_pairs, likelihood_ratio, mutual_information
-from wenzi.errors import WenziError
-from wenzi.limits import MAX_WINDOW, check_choice
+from wenzi.core.errors import WenziError
+from wenzi.core.limits import MAX_WINDOW, check_choice
 from wenzi.lm.corpus import Text, TextLike, read_open
 from wenzi.lm.vocabulary import RESERVED
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array, kernel
+from wenzi.core.compiled import Array, kernel
+from wenzi.core.parallel import in_threads
 from wenzi.lm.vocabulary import EOS
-from wenzi.parallel import in_threads
 
 _AT_ONCE, _MOST_PARTS = 1 << 22, 64
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from wenzi.analysis.choosing import Chooser, Place
-from wenzi.errors import WenziError, at
+from wenzi.core.errors import WenziError, at
 from wenzi.text.tables import read_columns
 
 _STEM = 4  # letters, in which the forms of one word agree

@@ -6,9 +6,9 @@ from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
-from wenzi import arrayfile
-from wenzi.compiled import Array
-from wenzi.errors import WenziError
+from wenzi.core.compiled import Array
+from wenzi.core.errors import WenziError
+from wenzi.storage import arrayfile
 
 _FORMAT = arrayfile.Format("checkpoint", 1)
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from wenzi.build.checkpoints import Checkpoints, digest
 from wenzi.build.progress import Track, quietly
 from wenzi.build.recipe import Recipe
-from wenzi.compiled import Array
-from wenzi.errors import WenziError
-from wenzi.parallel import Spread, in_threads
+from wenzi.core.compiled import Array
+from wenzi.core.errors import WenziError
+from wenzi.core.parallel import Spread, in_threads
 
 UNFINISHED = ".unfinished"
 

@@ -4,17 +4,17 @@ import shutil
 from importlib import import_module
 from pathlib import Path
 
-from wenzi import bundle
+from wenzi.build.arrays import lexicon_of, sources_of
 from wenzi.build.job import Job
 from wenzi.build.progress import step
 from wenzi.build.train import fit, smooth, vectors_for
-from wenzi.build.words import lexicon_of, sources_of
-from wenzi.errors import WenziError
+from wenzi.core.errors import WenziError
 from wenzi.lm.counts import count
 from wenzi.lm.pruning import likelihoods_of
 from wenzi.lm.stored import Stored
 from wenzi.lm.unpack import unpack
 from wenzi.lm.vocabulary import Vocabulary
+from wenzi.models import bundle
 
 
 def build(job: Job) -> Stored:

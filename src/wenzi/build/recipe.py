@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
-from wenzi.errors import WenziError
+from wenzi.core.errors import WenziError
 from wenzi.text.files import read_lines
 
 _RANGES = {

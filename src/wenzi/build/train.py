@@ -3,8 +3,8 @@
 import numpy as np
 
 from wenzi.build.recipe import Recipe
-from wenzi.compiled import Array
-from wenzi.errors import WenziError
+from wenzi.core.compiled import Array
+from wenzi.core.errors import WenziError
 from wenzi.lexicon.table import Lexicon
 from wenzi.lm.counts import Counts, Source
 from wenzi.lm.interpolate import interpolate, with_prior

@@ -6,8 +6,8 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from wenzi.errors import WenziError
-from wenzi.limits import ESTIMATES, MAX_TRAININGS, check_choice
+from wenzi.core.errors import WenziError
+from wenzi.core.limits import ESTIMATES, MAX_TRAININGS, check_choice
 
 Item = TypeVar("Item")
 Places = NDArray[np.int64]

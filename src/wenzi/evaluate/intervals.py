@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from wenzi.errors import WenziError
-from wenzi.parallel import slices
+from wenzi.core.errors import WenziError
+from wenzi.core.parallel import slices
 
 _RESAMPLES = 2000
 Floats = NDArray[np.float64]

@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array
-from wenzi.converter import BEAMS, Converter
+from wenzi.build.reranker.corpus import Corpus, Question
+from wenzi.build.reranker.rotation import Plan, System, Tell, rotated
+from wenzi.build.reranker.samples import Sample, fit, fit_dense, sample_of, select_models
+from wenzi.core.compiled import Array
+from wenzi.core.limits import TRAINERS
 from wenzi.evaluate.intervals import Rate, paired, rate
 from wenzi.evaluate.rates import Outcome, judge
 from wenzi.evaluate.sets import Item
-from wenzi.limits import TRAINERS
+from wenzi.pipeline.converter import BEAMS, Converter
 from wenzi.rescore.structured.reranker import FIXED
-from wenzi.rescore.training.corpus import Corpus, Question
-from wenzi.rescore.training.rotation import Plan, System, Tell, rotated
-from wenzi.rescore.training.samples import Sample, fit, fit_dense, sample_of, select_models
-from wenzi.settings import Settings
+from wenzi.user.settings import Settings
 
 _HELD_OUT, _TESTED = 20, 5  # one part in so many: of the text, for the weights; of the domain's, for the test
 _WEIGHING_LISTS = 3000

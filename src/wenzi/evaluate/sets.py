@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from wenzi.errors import WenziError
-from wenzi.limits import MAX_KEYS
+from wenzi.core.errors import WenziError
+from wenzi.core.limits import MAX_KEYS
 from wenzi.text.clauses import HAN
 from wenzi.text.files import read_lines
 from wenzi.text.tables import read_columns

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array, inline, kernel
+from wenzi.core.compiled import Array, inline, kernel
 from wenzi.learning.lists import Lists
 
 _SMOOTHING = 1.0  # loss that is added to both sides of a feature, so that a step stays finite

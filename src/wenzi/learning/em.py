@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from wenzi.compiled import Array
+from wenzi.core.compiled import Array
 
 Parameters = TypeVar("Parameters")
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array, inline
+from wenzi.core.compiled import Array, inline
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

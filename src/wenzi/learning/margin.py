@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array, inline, kernel
+from wenzi.core.compiled import Array, inline, kernel
 from wenzi.learning.lists import Lists, score_of
 
 _HISTORY = np.dtype([("gradient", "f4"), ("squares", "f4"), ("updates", "i4")])

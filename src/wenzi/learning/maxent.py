@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import Bounds, minimize
 
-from wenzi.compiled import Array
+from wenzi.core.compiled import Array
 from wenzi.learning.lists import Lists
 
 _STRENGTHS = {1: (3, 1.5, 0.8, 0.4, 0.2, 0.1), 2: (10, 3, 1, 0.3, 0.1, 0.03)}

@@ -5,7 +5,7 @@ from itertools import count
 
 import numpy as np
 
-from wenzi.compiled import Array, kernel
+from wenzi.core.compiled import Array, kernel
 from wenzi.learning.lists import Lists, score_of
 
 

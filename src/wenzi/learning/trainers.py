@@ -7,13 +7,13 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from wenzi.compiled import Array
+from wenzi.core.compiled import Array
+from wenzi.core.limits import TRAINERS, check_choice
 from wenzi.learning.boosting import boosting
 from wenzi.learning.lists import Lists
 from wenzi.learning.margin import Margin, MarginLearner
 from wenzi.learning.maxent import maxent
 from wenzi.learning.perceptron import perceptron
-from wenzi.limits import TRAINERS, check_choice
 
 Feature = TypeVar("Feature")
 _PATIENCE, _MOST_STOPS = 2, 10

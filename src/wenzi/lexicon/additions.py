@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array, inline, kernel, widen
-from wenzi.lexicon.words import ENTRIES, Added, Words, added_at, edge_code, follow, stored_at
+from wenzi.core.compiled import Array, inline, kernel, widen
+from wenzi.core.hashtable import ABSENT, slot_of
+from wenzi.lexicon.index import ENTRIES, Added, Words, added_at, edge_code, follow, stored_at
 from wenzi.lm.trie import Trie, logprob_of
-from wenzi.lm.words import ABSENT, slot_of
 from wenzi.search.lattice import Entries
 
 _NOTHING = 30.0  # the cost of a node that holds no entry

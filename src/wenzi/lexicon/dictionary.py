@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from wenzi.lexicon.additions import Additions, add, with_room
+from wenzi.lexicon.index import words_of
 from wenzi.lexicon.table import Lexicon, child
-from wenzi.lexicon.words import words_of
 from wenzi.lm.stored import Stored
 
 

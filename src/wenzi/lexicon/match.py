@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array, Record, inline, widen
+from wenzi.core.compiled import Array, Record, inline, widen
+from wenzi.core.hashtable import ABSENT
+from wenzi.lexicon.index import ENTRIES, Words, added_at, follow, stored_at
 from wenzi.lexicon.table import TONED_SOUNDS, Readings
-from wenzi.lexicon.words import ENTRIES, Words, added_at, follow, stored_at
-from wenzi.lm.words import ABSENT
 from wenzi.search.lattice import Lattice
 from wenzi.search.viterbi import Trellis, make_room
 

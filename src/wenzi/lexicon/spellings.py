@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array
+from wenzi.core.compiled import Array
 from wenzi.search.lattice import SPAN, Entries, Lattice
 
 _LONGEST = 6  # characters of a word that is looked for

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi import arrayfile
-from wenzi.compiled import Array, inline, widen
+from wenzi.core.compiled import Array, inline, widen
 from wenzi.search.lattice import Entries
+from wenzi.storage import arrayfile
 
 FORMAT = arrayfile.Format("lexicon", 1)
 TONED_SOUNDS = 4  # tones are kept for this many sounds of a reading, in four bits each

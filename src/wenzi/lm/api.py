@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from wenzi.errors import WenziError
+from wenzi.core.errors import WenziError
 from wenzi.lm import formats, pruning, training
 from wenzi.lm.corpus import Text, TextLike, read_known
 from wenzi.lm.mixing import Mixture

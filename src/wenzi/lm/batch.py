@@ -6,7 +6,7 @@ from front to back, and many searches advance together.
 
 import numpy as np
 
-from wenzi.compiled import Array, kernel, widen
+from wenzi.core.compiled import Array, kernel, widen
 from wenzi.lm.trie import MISSING, SEARCH, Trie, aim, backoff_of, logprob_of, narrow, word_of
 from wenzi.lm.vocabulary import BOS, EOS
 

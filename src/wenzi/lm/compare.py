@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.errors import WenziError, needing
+from wenzi.core.errors import WenziError, needing
 from wenzi.lm.batch import score_tokens
 from wenzi.lm.corpus import Text, read_known, select
 from wenzi.lm.pack import pack

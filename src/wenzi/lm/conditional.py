@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wenzi.compiled import Array
+from wenzi.core.compiled import Array
 from wenzi.lm.batch import score_tokens
 from wenzi.lm.trie import Trie
 from wenzi.lm.vocabulary import RESERVED

@@ -8,11 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from wenzi.compiled import Array, kernel
-from wenzi.errors import WenziError
+from wenzi.core.compiled import Array, kernel
+from wenzi.core.errors import WenziError
+from wenzi.core.hashtable import ABSENT, slot_of
+from wenzi.core.parallel import in_threads
+from wenzi.lm.tokens import Words, index, learn, split
 from wenzi.lm.vocabulary import BOS, EOS, UNK, Vocabulary
-from wenzi.lm.words import ABSENT, Words, index, learn, slot_of, split
-from wenzi.parallel import in_threads
 from wenzi.text.files import name_of, read_blocks, split_lines
 
 _LINES = 10_000  # that are joined into one block

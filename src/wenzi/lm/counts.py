@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array, kernel
-from wenzi.errors import WenziError
+from wenzi.core.compiled import Array, kernel
+from wenzi.core.errors import WenziError
+from wenzi.core.parallel import in_threads
 from wenzi.lm.ngrams import Level, above, unigrams
 from wenzi.lm.vocabulary import BOS, EOS, Vocabulary
-from wenzi.parallel import in_threads
 
 MAX_TOKENS = 2**31 - 1
 _BATCH_BITS = 14

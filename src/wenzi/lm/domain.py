@@ -5,18 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array
-from wenzi.errors import WenziError
+from wenzi.core.compiled import Array
+from wenzi.core.errors import WenziError
+from wenzi.core.parallel import in_threads
 from wenzi.lm.batch import score_tokens, sentence_totals
 from wenzi.lm.corpus import Text, select, sentences
 from wenzi.lm.mixing import Mixture
 from wenzi.lm.ngrams import BackoffModel
 from wenzi.lm.pack import pack
 from wenzi.lm.pruning import mended
+from wenzi.lm.tokens import split
 from wenzi.lm.training import Settings, counted, estimate, read
 from wenzi.lm.vocabulary import EOS, Vocabulary
-from wenzi.lm.words import split
-from wenzi.parallel import in_threads
 
 MOST_OWN_WEIGHT = 0.5  # for conversion, as people also type what their documents are not about
 _HELD_OUT = 5  # the last of this many parts of a domain's text chooses its weight

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from wenzi import arrayfile
-from wenzi.errors import WenziError
+from wenzi.core.errors import WenziError
 from wenzi.lm import stored
 from wenzi.lm.arpa.read import read_arpa
 from wenzi.lm.arpa.write import arpa_blocks, listing_of
@@ -13,6 +12,7 @@ from wenzi.lm.ngrams import BackoffModel, Listing
 from wenzi.lm.pack import last_words_of, pack, pack_listing
 from wenzi.lm.trie import EXACT
 from wenzi.lm.unpack import unpack
+from wenzi.storage import arrayfile
 from wenzi.text import outputs
 from wenzi.text.files import COMPRESSED
 

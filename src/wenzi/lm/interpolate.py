@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array, kernel
+from wenzi.core.compiled import Array, kernel
 from wenzi.lm.counts import Counts
 from wenzi.lm.ngrams import BackoffModel, Level, log10
 from wenzi.lm.vocabulary import BOS, UNK

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wenzi.compiled import Array
-from wenzi.errors import WenziError
+from wenzi.core.compiled import Array
+from wenzi.core.errors import WenziError
 from wenzi.learning.em import fit_weights
 from wenzi.lm.batch import score_tokens
 from wenzi.lm.ngrams import BackoffModel, log10

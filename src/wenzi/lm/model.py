@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array
-from wenzi.errors import WenziError
+from wenzi.core.compiled import Array
+from wenzi.core.errors import WenziError
+from wenzi.core.parallel import as_they_come, in_threads
 from wenzi.lm.batch import score_tokens, sentence_totals
 from wenzi.lm.corpus import Text, TextLike, sentences
 from wenzi.lm.formats import load_stored
@@ -17,10 +18,9 @@ from wenzi.lm.perplexity import Perplexity, measure
 from wenzi.lm.predict import next_probabilities, sample
 from wenzi.lm.sentence import follow, total
 from wenzi.lm.stored import Stored
+from wenzi.lm.tokens import split
 from wenzi.lm.trie import MISSING
 from wenzi.lm.vocabulary import BOS, EOS, UNK
-from wenzi.lm.words import split
-from wenzi.parallel import as_they_come, in_threads
 from wenzi.text.files import STDIN
 
 

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array, is_less, kernel
+from wenzi.core.compiled import Array, is_less, kernel
+from wenzi.core.parallel import in_threads, slices
 from wenzi.lm.trie import IMPOSSIBLE, MISSING
 from wenzi.lm.vocabulary import Vocabulary
-from wenzi.parallel import in_threads, slices
 
 _TOGETHER = 64
 

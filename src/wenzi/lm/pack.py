@@ -7,11 +7,11 @@ from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array, inline, kernel
+from wenzi.core.compiled import Array, inline, kernel
+from wenzi.core.parallel import in_threads, slices
 from wenzi.lm.ngrams import BackoffModel, Listed, Listing
 from wenzi.lm.stored import Stored
 from wenzi.lm.trie import BLOCK, EXACT, LAYOUT, Trie
-from wenzi.parallel import in_threads, slices
 
 _NEARLY_ZERO = np.float32(-1e-30)
 

@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array
-from wenzi.errors import WenziError
+from wenzi.core.compiled import Array
+from wenzi.core.errors import WenziError
+from wenzi.core.parallel import in_threads
 from wenzi.lm.batch import score_tokens
 from wenzi.lm.corpus import Text, sentences
 from wenzi.lm.spelling import Speller
 from wenzi.lm.stored import Stored
+from wenzi.lm.tokens import split
 from wenzi.lm.vocabulary import EOS, UNK
-from wenzi.lm.words import split
-from wenzi.parallel import in_threads
 
 
 class Perplexity(NamedTuple):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wenzi.compiled import Array, kernel
+from wenzi.core.compiled import Array, kernel
 from wenzi.lm.query import state_size
 from wenzi.lm.sentence import follow
 from wenzi.lm.trie import IMPOSSIBLE, MISSING, Trie, backoff_of, first_continuation, logprob_of, word_of

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from wenzi.compiled import Array, inline, kernel
-from wenzi.errors import WenziError
+from wenzi.core.compiled import Array, inline, kernel
+from wenzi.core.errors import WenziError
 from wenzi.lm.counts import Counts
 from wenzi.lm.ngrams import BackoffModel, Level, log10
 from wenzi.lm.vocabulary import BOS, EOS

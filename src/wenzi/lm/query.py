@@ -6,7 +6,7 @@ lacks it or it has no bearing on what follows. So histories that the model canno
 
 import numpy as np
 
-from wenzi.compiled import Array, inline
+from wenzi.core.compiled import Array, inline
 from wenzi.lm.trie import MISSING, Trie, aim, backoff_of, find, logprob_of, narrow
 from wenzi.lm.vocabulary import BOS, EOS
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wenzi.compiled import Array
+from wenzi.core.compiled import Array
 from wenzi.lm.ngrams import BackoffModel, Level, above, locate, unigrams
 from wenzi.lm.trie import MISSING
 

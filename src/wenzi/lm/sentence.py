@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from wenzi.compiled import Array, kernel
+from wenzi.core.compiled import Array, kernel
+from wenzi.core.hashtable import slot_of
 from wenzi.lm.batch import lengthen, queries_of
 from wenzi.lm.query import advance, matched_length
+from wenzi.lm.tokens import is_space, scan_word
 from wenzi.lm.trie import Trie, logprob_of
 from wenzi.lm.vocabulary import BOS, EOS, UNK
-from wenzi.lm.words import is_space, scan_word, slot_of
 
 
 @kernel

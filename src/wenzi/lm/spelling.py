@@ -6,9 +6,10 @@ By Witten and Bell's rule, some probability is kept for drawing any character at
 
 import numpy as np
 
-from wenzi.compiled import Array, kernel
+from wenzi.core.compiled import Array, kernel
+from wenzi.core.hashtable import ABSENT, slot_of
+from wenzi.lm.tokens import LF, Words
 from wenzi.lm.vocabulary import RESERVED, Vocabulary
-from wenzi.lm.words import ABSENT, LF, Words, slot_of
 
 _CODE_POINTS = 0x110000
 _LONGER_FROM = (0x80, 0x800, 0x10000)  # From each of these code points on, UTF-8 takes one more byte.

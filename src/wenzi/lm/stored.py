@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi import arrayfile
-from wenzi.compiled import Array
+from wenzi.core.compiled import Array
 from wenzi.lm.trie import LAYOUT, Trie
 from wenzi.lm.vocabulary import Vocabulary
+from wenzi.storage import arrayfile
 
 FORMAT = arrayfile.Format("language model", 1)
 

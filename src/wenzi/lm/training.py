@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wenzi.compiled import Array
-from wenzi.errors import WenziError
-from wenzi.limits import MAX_ORDER, SMOOTHERS, check_choice
+from wenzi.core.compiled import Array
+from wenzi.core.errors import WenziError
+from wenzi.core.limits import MAX_ORDER, SMOOTHERS, check_choice
 from wenzi.lm.corpus import Text, look_up_words, number_words, read_known, require_sentences, select
 from wenzi.lm.counts import Counts, Source, count
 from wenzi.lm.interpolate import Shares, interpolate

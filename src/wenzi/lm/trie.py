@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array, Record, inline, is_less, prefetch, widen
+from wenzi.core.compiled import Array, Record, inline, is_less, prefetch, widen
 
 EXACT = 32
 BLOCK = 64

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wenzi.compiled import Array, kernel
+from wenzi.core.compiled import Array, kernel
 from wenzi.lm.ngrams import BackoffModel, above, unigrams
 from wenzi.lm.stored import Stored
 from wenzi.lm.trie import EXACT, Trie, backoff_of, first_continuation, logprob_of, word_of

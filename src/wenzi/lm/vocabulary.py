@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from wenzi.compiled import Array
-from wenzi.lm.words import LF, index
+from wenzi.core.compiled import Array
+from wenzi.lm.tokens import LF, index
 
 RESERVED = ("<unk>", "<s>", "</s>")
 UNK, BOS, EOS = range(3)

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from wenzi.converter import Converter
-from wenzi.ranking import Line, Piece, Ranked, rank
+from wenzi.pipeline.converter import Converter
+from wenzi.pipeline.ranking import Line, Piece, Ranked, rank
 
 Judge = Callable[[Sequence[Line]], list[list[Ranked]]]  # gives some conversions of each line, best first
 _LONGEST = 40  # characters that are judged together

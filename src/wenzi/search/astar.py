@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import inline, routine
+from wenzi.core.compiled import inline, routine
 from wenzi.lm.query import advance, state_key
 from wenzi.lm.trie import MISSING, Trie
 from wenzi.lm.vocabulary import BOS, EOS

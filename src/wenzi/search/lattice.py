@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array, inline, widen
+from wenzi.core.compiled import Array, inline, widen
 
 # The search does not read `misfits`: the tones that were given and that its entries lack, for which it costs more.
 SPAN = np.dtype(

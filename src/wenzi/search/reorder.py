@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wenzi.compiled import Array, inline, routine
+from wenzi.core.compiled import Array, inline, routine
 from wenzi.lm.vectors.model import Vectors, score_words
 from wenzi.search.astar import Path, Step, Wanted
 from wenzi.search.lattice import Lattice

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array, Record, inline
+from wenzi.core.compiled import Array, Record, inline
 from wenzi.lm.query import advance, advance_by, seek_bigrams, state_key, state_size, total_backoff
 from wenzi.lm.trie import MISSING, SEARCH, Trie, logprob_of, word_of
 from wenzi.search.lattice import Entries, Lattice, seek_entry, word_at

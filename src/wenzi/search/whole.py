@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array, kernel
+from wenzi.core.compiled import Array, kernel
 from wenzi.lm.trie import Trie
 from wenzi.lm.vocabulary import BOS
 from wenzi.search.astar import Wanted, best_paths

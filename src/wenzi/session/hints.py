@@ -8,8 +8,8 @@ from threading import Condition, Lock, Thread, get_native_id
 from time import monotonic
 from weakref import WeakKeyDictionary
 
-from wenzi.errors import log_fault
-from wenzi.ranking import Line, Ranked
+from wenzi.core.errors import log_fault
+from wenzi.pipeline.ranking import Line, Ranked
 
 PAUSE = 0.2  # seconds
 _IDLE = 60  # seconds after which the thread ends

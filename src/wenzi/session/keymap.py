@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from wenzi.errors import WenziError
+from wenzi.core.errors import WenziError
 
 _NAMES = """exclam quotedbl numbersign dollar percent ampersand apostrophe parenleft parenright asterisk plus comma
 minus period slash colon semicolon less equal greater question at bracketleft backslash bracketright asciicircum

@@ -6,8 +6,8 @@ from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
-from wenzi.converter import Converter
 from wenzi.lexicon.dictionary import Dictionary
+from wenzi.pipeline.converter import Converter
 from wenzi.session.menu import GIVEN, PASSING, Choice
 from wenzi.user.store import Lesson, Pin, Word
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from wenzi.converter import Converter
-from wenzi.ranking import Piece
+from wenzi.pipeline.converter import Converter
+from wenzi.pipeline.ranking import Piece
 
 # In place of an entry: text whose reading is known from elsewhere, text with none, and text that is never learned.
 GIVEN, UNREAD, PASSING = -1, -2, -3

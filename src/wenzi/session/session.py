@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from wenzi.converter import Converter
-from wenzi.explaining import Explanation, explain
-from wenzi.ranking import Line, Piece
+from wenzi.pipeline.converter import Converter
+from wenzi.pipeline.explaining import Explanation, explain
+from wenzi.pipeline.live import LiveSearch
+from wenzi.pipeline.ranking import Line, Piece
 from wenzi.session.hints import Adviser, Question
 from wenzi.session.keymap import plain_name, read_keymap
 from wenzi.session.lessons import Pick, lesson_of
-from wenzi.session.live import LiveSearch
 from wenzi.session.menu import PASSING, Choice, Menu, as_choice
 from wenzi.user.memory import Memory
 from wenzi.user.store import Undo

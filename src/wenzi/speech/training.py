@@ -7,7 +7,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from wenzi.channels.speech.heard import Heard
-from wenzi.errors import WenziError
+from wenzi.core.errors import WenziError
 from wenzi.learning.lists import Lists
 from wenzi.learning.margin import Margin, MarginLearner
 from wenzi.speech.typewriter import RIVALS, Typewriter, Weights

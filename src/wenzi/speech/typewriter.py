@@ -10,21 +10,21 @@ from typing import NamedTuple
 import numpy as np
 
 from wenzi.analysis.tagging.tagger import Tagger
-from wenzi.bundle import BUNDLED
 from wenzi.channels.speech.channel import SpeechChannel
 from wenzi.channels.speech.heard import Heard
-from wenzi.compiled import Array
-from wenzi.converter import BEAMS, Converter
-from wenzi.decoder import Batch, cut, decode, new_search, no_spans
-from wenzi.errors import WenziError
+from wenzi.core.compiled import Array
+from wenzi.core.errors import WenziError
+from wenzi.core.limits import check_count
 from wenzi.lexicon.dictionary import Dictionary
 from wenzi.lexicon.match import WRONG_TONE_COST
-from wenzi.limits import check_count
 from wenzi.lm.predict import unigram_logprobs
+from wenzi.models.bundle import BUNDLED
+from wenzi.pipeline.converter import BEAMS, Converter
+from wenzi.pipeline.decoder import Batch, cut, decode, new_search, no_spans
 from wenzi.search.viterbi import Beam
-from wenzi.settings import Settings
 from wenzi.text.outputs import FileKind, write_blocks
 from wenzi.text.records import read_records
+from wenzi.user.settings import Settings
 
 RIVALS = 20  # texts that are ranked
 _TAGGER = BUNDLED / "speech" / "tagger.bin"

@@ -6,7 +6,7 @@ from itertools import islice
 
 import chardetng_py
 
-from wenzi.errors import WenziError
+from wenzi.core.errors import WenziError
 
 UTF_8 = "utf-8"
 _MARKS = {

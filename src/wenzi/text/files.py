@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from wenzi.errors import WenziError
+from wenzi.core.errors import WenziError
 from wenzi.text.encoding import UTF_8, check_encoding, choose_encoding, is_wide, marked_encoding
 
 STDIN = Path("-")

@@ -9,8 +9,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, cast
 
-from wenzi.errors import WenziError
-from wenzi.stopping import temporary
+from wenzi.core.errors import WenziError
+from wenzi.core.stopping import temporary
 from wenzi.text.files import COMPRESSED, STDIN, read_bytes, split_lines
 
 _TELLING_LINES = 100

@@ -6,7 +6,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from wenzi.errors import WenziError
+from wenzi.core.errors import WenziError
 from wenzi.text.files import name_of, read_blocks, split_lines
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from wenzi.errors import WenziError
+from wenzi.core.errors import WenziError
 
 _COLUMNS = ["text", "code", "weight"]
 _HEADER_START = re.compile(r"---\s*(#|$)|%YAML|[a-z_]+ *:(\s|$)")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from wenzi.errors import WenziError
+from wenzi.core.errors import WenziError
 
 _TOKEN = re.compile(r"[()]|[^\s()]+")
 _ESCAPES = str.maketrans({"(": "-LRB-", ")": "-RRB-"})

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array, kernel
-from wenzi.lm.words import table_of
+from wenzi.core.compiled import Array, kernel
+from wenzi.core.hashtable import table_of
 from wenzi.translate.english import ENDS, stems
 from wenzi.translate.patterns import COPY, GLUE, Shapes, code_of, look_up, shapes_for
 

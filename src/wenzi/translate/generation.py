@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array, Record, inline, kernel, widen
+from wenzi.core.compiled import Array, Record, inline, kernel, widen
 from wenzi.lm.query import advance
 from wenzi.lm.trie import MISSING, Trie
 from wenzi.lm.vocabulary import EOS

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi import arrayfile
-from wenzi.compiled import Array
-from wenzi.errors import WenziError
+from wenzi.core.compiled import Array
+from wenzi.core.errors import WenziError
 from wenzi.lm.stored import tries_of, tries_to_arrays
 from wenzi.lm.trie import Trie
 from wenzi.lm.vocabulary import Vocabulary
+from wenzi.storage import arrayfile
 
 FORMAT, FILE = arrayfile.Format("translation model", 1), "translation.bin"
 COPIED, FIRST_GAP, SECOND_GAP, NUMERAL = range(4)  # in the Chinese side of a rule. The first and the last are copied.

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array, kernel
-from wenzi.lm.words import slot_of
+from wenzi.core.compiled import Array, kernel
+from wenzi.core.hashtable import slot_of
 from wenzi.translate.sentences import LONGEST
 
 SYMBOLS = 6

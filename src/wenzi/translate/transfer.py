@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array
+from wenzi.core.compiled import Array
 from wenzi.text.trees import Tree
 from wenzi.translate.analysis import Analyses
 from wenzi.translate.model import COPIED, FIRST_GAP, NUMERAL, Rules

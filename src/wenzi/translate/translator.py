@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi import bundle
-from wenzi.compiled import Array
-from wenzi.errors import WenziError
-from wenzi.limits import MAX_KEYS, SCRIPTS, check_choice, check_count
+from wenzi.core.compiled import Array
+from wenzi.core.errors import WenziError
+from wenzi.core.limits import MAX_KEYS, SCRIPTS, check_choice, check_count
 from wenzi.lm.predict import unigram_logprobs
 from wenzi.lm.stored import Stored
 from wenzi.lm.trie import MISSING
 from wenzi.lm.vocabulary import BOS, EOS, UNK
+from wenzi.models import bundle
 from wenzi.text.clauses import LATIN
 from wenzi.text.script import Script
 from wenzi.text.trees import Tree

@@ -1,6 +1,6 @@
 """What one visitor's session remembers."""
 
-from wenzi.converter import Converter
+from wenzi.pipeline.converter import Converter
 from wenzi.user.memory import Memory
 from wenzi.user.store import Lesson, Pin, Undo
 

@@ -4,8 +4,8 @@ import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
-from wenzi.errors import WenziError
-from wenzi.limits import MAX_USER_WORDS, MAX_WORD_LENGTH
+from wenzi.core.errors import WenziError
+from wenzi.core.limits import MAX_USER_WORDS, MAX_WORD_LENGTH
 from wenzi.text.script import is_traditional, simplify
 from wenzi.user.lists import read_list
 from wenzi.user.lists.entries import Entry, Spelling, WordList, has_han, has_kana, is_all_han

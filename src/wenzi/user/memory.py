@@ -8,9 +8,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import RLock
 
-from wenzi.converter import Converter
-from wenzi.errors import WenziError
+from wenzi.core.errors import WenziError
 from wenzi.lexicon.dictionary import NewWord
+from wenzi.pipeline.converter import Converter
 from wenzi.user.simplified import Simplifier, simplified_forms
 from wenzi.user.store import BusyError, DamagedError, Lesson, Pin, Store, Undo, Word
 

@@ -11,8 +11,8 @@ from wenzi.channels.kana.romaji import morae
 from wenzi.channels.pinyin.keys import read_keys
 from wenzi.channels.pinyin.layouts import Layout
 from wenzi.channels.typing.links import JOINER
+from wenzi.core.limits import LANGUAGES
 from wenzi.lexicon.dictionary import Dictionary
-from wenzi.limits import LANGUAGES
 from wenzi.text.kana import hiragana
 from wenzi.user.lists.entries import is_all_han
 

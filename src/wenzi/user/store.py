@@ -18,8 +18,8 @@ from typing import NamedTuple
 
 from platformdirs import user_data_path
 
-from wenzi.errors import WenziError
-from wenzi.limits import MAX_USER_WORDS
+from wenzi.core.errors import WenziError
+from wenzi.core.limits import MAX_USER_WORDS
 from wenzi.text.outputs import write_blocks
 
 FILE, VERSION = "user.db", 1

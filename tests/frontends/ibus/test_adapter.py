@@ -7,7 +7,7 @@ from dbus_fast import Variant
 from wenzi.frontends.ibus import wire
 from wenzi.frontends.ibus.adapter import Adapter, Engines
 from wenzi.frontends.ibus.keyboard import ALT, CONTROL, LOCK, RELEASE, SHIFT, Keyboard
-from wenzi.session.live import LiveSearch
+from wenzi.pipeline.live import LiveSearch
 
 SHIFT_L, NUM_LOCK = 0xFFE1, 1 << 4
 PRIVATE, HIDDEN_TEXT, LATIN, MULTILINE = 1 << 11, 1 << 12, 1 << 13, 1 << 14

@@ -13,12 +13,12 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from wenzi import Engine
+from wenzi.core.limits import LANGUAGES, SCRIPTS
 from wenzi.frontends.web import schema
 from wenzi.frontends.web.app import create_app
 from wenzi.frontends.web.engines import Engines
 from wenzi.frontends.web.guard import Policy
-from wenzi.limits import LANGUAGES, SCRIPTS
-from wenzi.settings import save_setting
+from wenzi.user.settings import save_setting
 from wenzi.user.store import Store, Word
 
 TOKEN = "0123456789abcdef"

@@ -9,7 +9,7 @@ from helpers import DRAWN, key_names, require_neural_extra
 from playwright.sync_api import expect, sync_playwright
 from server import serving
 
-from wenzi.settings import save_setting
+from wenzi.user.settings import save_setting
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 pytestmark = pytest.mark.skipif(not (CHROMIUM or os.environ.get("CI")), reason="needs Chromium")

@@ -9,9 +9,9 @@ from wenzi.analysis.clustering.exchange import Neighbours, Side, exchange
 from wenzi.analysis.clustering.merging import merges
 from wenzi.analysis.clustering.paths import Member
 from wenzi.analysis.pairs import count_pairs, mutual_information
-from wenzi.compiled import Array
-from wenzi.errors import WenziError
-from wenzi.limits import CLUSTERINGS, MAX_CLUSTERS, check_choice
+from wenzi.core.compiled import Array
+from wenzi.core.errors import WenziError
+from wenzi.core.limits import CLUSTERINGS, MAX_CLUSTERS, check_choice
 from wenzi.lm.corpus import Text, TextLike, read_open
 from wenzi.lm.vocabulary import RESERVED, UNK
 

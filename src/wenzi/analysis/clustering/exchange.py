@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wenzi.analysis.pairs import x_log_x
-from wenzi.compiled import Array, inline, kernel
+from wenzi.core.compiled import Array, inline, kernel
 
 _TABULATED = x_log_x(np.arange(1 << 16))
 _ROUNDS, _SETTLED = 15, 0.002  # it stops when no more than this share of the text moves

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from wenzi.analysis.pairs import x_log_x
-from wenzi.compiled import Array
+from wenzi.core.compiled import Array
 
 
 def merges(bigrams: Array, size: int) -> Iterator[tuple[int, int]]:

@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from wenzi.errors import WenziError
+from wenzi.core.errors import WenziError
 from wenzi.text.outputs import FileKind, write_blocks
 from wenzi.text.tables import read_columns
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array, inline, kernel
+from wenzi.core.compiled import Array, inline, kernel
 from wenzi.search.forest import Edge
 
 ROOT = 0

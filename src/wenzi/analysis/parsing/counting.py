@@ -15,9 +15,9 @@ from scipy.sparse.csgraph import shortest_path
 from wenzi.analysis.parsing.chart import ROOT, Rules
 from wenzi.analysis.parsing.grammar import Grammar
 from wenzi.analysis.parsing.heads import Heads, ranked
-from wenzi.compiled import Array
-from wenzi.errors import WenziError
-from wenzi.limits import MAX_SYMBOLS
+from wenzi.core.compiled import Array
+from wenzi.core.errors import WenziError
+from wenzi.core.limits import MAX_SYMBOLS
 from wenzi.text.trees import Tree
 
 _WORDS = 1000  # that have a liking of their own for each refinement of their tags

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wenzi.analysis.parsing.chart import ROOT, Chart, Rules
-from wenzi.compiled import Array
+from wenzi.core.compiled import Array
 from wenzi.search.forest import Forest
 from wenzi.text.trees import Tree
 

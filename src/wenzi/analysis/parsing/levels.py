@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from wenzi.analysis.parsing.heads import Heads, ranked
-from wenzi.compiled import Array
+from wenzi.core.compiled import Array
 from wenzi.lm.conditional import score_columns, starts_of
 from wenzi.lm.trie import Trie
 from wenzi.text.trees import Tree

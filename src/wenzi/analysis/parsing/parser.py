@@ -11,15 +11,15 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from wenzi import arrayfile
 from wenzi.analysis.parsing.grammar import Grammar, derive
 from wenzi.analysis.parsing.levels import SEMANTIC, SHIFT, SYNTACTIC, Levels
 from wenzi.analysis.parsing.treebank import tagged
 from wenzi.analysis.tagging.tagger import Tagger
-from wenzi.compiled import Array
-from wenzi.errors import WenziError
-from wenzi.limits import MAX_PARSED, PARSE_SCORES, check_choice, check_count
+from wenzi.core.compiled import Array
+from wenzi.core.errors import WenziError
+from wenzi.core.limits import MAX_PARSED, PARSE_SCORES, check_choice, check_count
 from wenzi.lm.stored import tries_of, tries_to_arrays
+from wenzi.storage import arrayfile
 from wenzi.text.trees import Tree, escaped
 
 FORMAT = arrayfile.Format("parser", 1)

@@ -13,8 +13,8 @@ from wenzi.analysis.parsing.heads import Heads, learn_heads
 from wenzi.analysis.parsing.levels import SEMANTIC, SYNTACTIC, Levels, category, step_of
 from wenzi.analysis.parsing.parser import RIVALS, Parser, Scores
 from wenzi.analysis.parsing.treebank import compare, tagged
-from wenzi.compiled import Array
-from wenzi.errors import WenziError
+from wenzi.core.compiled import Array
+from wenzi.core.errors import WenziError
 from wenzi.learning.lists import Lists
 from wenzi.learning.margin import Margin, MarginLearner
 from wenzi.lm.pack import pack

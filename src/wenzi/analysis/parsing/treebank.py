@@ -5,7 +5,7 @@ from collections import Counter
 from os import PathLike
 from pathlib import Path
 
-from wenzi.errors import WenziError, at
+from wenzi.core.errors import WenziError, at
 from wenzi.text.files import read_lines
 from wenzi.text.trees import Tree, read_trees
 

@@ -11,17 +11,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi import bundle
 from wenzi.analysis.pairs import x_log_x
 from wenzi.analysis.segmenting.segmenter import UNKNOWN, Segmenter
-from wenzi.compiled import Array
+from wenzi.core.compiled import Array
+from wenzi.core.limits import check_language
 from wenzi.lexicon.dictionary import Dictionary
-from wenzi.limits import check_language
 from wenzi.lm.corpus import Text, TextLike
 from wenzi.lm.predict import unigram_logprobs
 from wenzi.lm.query import state_size
 from wenzi.lm.sentence import follow
 from wenzi.lm.trie import MISSING
+from wenzi.models import bundle
 
 _MOST_PARTS, _LONGEST = 4, 8
 _SURPRISE = 3.0  # log10 of its count over that which the model expects

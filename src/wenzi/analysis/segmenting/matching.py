@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array, enlarged, inline, kernel, prefetch, routine, widen
-from wenzi.lm.words import ABSENT, SEED, SPACE, hash_on, home_of, slot_of, table_of
+from wenzi.core.compiled import Array, enlarged, inline, kernel, prefetch, routine, widen
+from wenzi.core.hashtable import ABSENT, SEED, hash_on, home_of, slot_of, table_of
+from wenzi.lm.tokens import SPACE
 from wenzi.search.lattice import SPAN, Entries, Lattice
 
 # What a character ends, if it ends no word. These are the first entries.

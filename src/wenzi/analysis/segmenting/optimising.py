@@ -16,8 +16,8 @@ import numpy as np
 
 from wenzi.analysis.pairs import count_pairs, mutual_information, x_log_x
 from wenzi.analysis.segmenting.segmenter import UNKNOWN, Segmenter
-from wenzi.compiled import Array
-from wenzi.errors import WenziError
+from wenzi.core.compiled import Array
+from wenzi.core.errors import WenziError
 from wenzi.lm.corpus import Text, TextLike
 from wenzi.lm.vocabulary import EOS, RESERVED
 from wenzi.text.numbers import plain_number, uses_decimal_commas

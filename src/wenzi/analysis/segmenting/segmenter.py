@@ -10,18 +10,18 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from wenzi import bundle
 from wenzi.analysis.segmenting import matching
 from wenzi.analysis.segmenting.matching import INSIDE, LETTERS, MARK, NUMERAL, Matcher, entries_of, points_of
-from wenzi.compiled import Array
-from wenzi.limits import check_language
+from wenzi.core.compiled import Array
+from wenzi.core.limits import check_language
+from wenzi.core.parallel import Spread, in_threads
 from wenzi.lm.formats import load_stored
 from wenzi.lm.pack import pack_table
 from wenzi.lm.predict import unigram_logprobs
 from wenzi.lm.stored import Stored
 from wenzi.lm.trie import Trie
 from wenzi.lm.vocabulary import EOS, RESERVED, UNK
-from wenzi.parallel import Spread, in_threads
+from wenzi.models import bundle
 from wenzi.search.lattice import Entries
 from wenzi.search.viterbi import Beam
 from wenzi.search.whole import search

@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from sys import intern
 
-from wenzi.errors import WenziError
+from wenzi.core.errors import WenziError
 from wenzi.text.files import read_lines
 
 Sentence = Sequence[tuple[str, str]]  # words with their tags

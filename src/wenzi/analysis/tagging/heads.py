@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from wenzi.analysis.tagging.files import Sentence
-from wenzi.errors import WenziError
+from wenzi.core.errors import WenziError
 from wenzi.text.tables import read_table
 
 # Of Universal Dependencies, and of the older universal set.

@@ -9,7 +9,7 @@ import numpy as np
 
 from wenzi.analysis.tagging.lexicon import Options
 from wenzi.analysis.tagging.traits import GAP, LOWER, PREFIX, SHAPE, SUFFIX, WORD
-from wenzi.compiled import Array, inline, kernel, prefetch
+from wenzi.core.compiled import Array, inline, kernel, prefetch
 from wenzi.search.lattice import SPAN, Entries, Lattice
 
 FEATURES = 26

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from wenzi.analysis.tagging.traits import ENDING, GAP, LEVELS, WORD
-from wenzi.compiled import Array, enlarged, kernel
+from wenzi.core.compiled import Array, enlarged, kernel
+from wenzi.core.hashtable import ABSENT, slot_of, table_of
 from wenzi.lm.vocabulary import EOS
-from wenzi.lm.words import ABSENT, slot_of, table_of
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

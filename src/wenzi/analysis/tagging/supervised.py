@@ -11,12 +11,12 @@ from wenzi.analysis.tagging.lattice import FEATURES, Scoring, lexical_score, lis
 from wenzi.analysis.tagging.lexicon import estimate
 from wenzi.analysis.tagging.tagger import Tagger, batches, best_path, count_steps, list_tags
 from wenzi.analysis.tagging.traits import Numbered, number
-from wenzi.compiled import Array, kernel
-from wenzi.errors import WenziError
+from wenzi.core.compiled import Array, kernel
+from wenzi.core.errors import WenziError
+from wenzi.core.parallel import in_threads
 from wenzi.learning.lists import Lists
 from wenzi.learning.margin import Margin, MarginLearner
 from wenzi.lm.vocabulary import BOS, EOS
-from wenzi.parallel import in_threads
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -11,20 +11,20 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from wenzi import arrayfile
 from wenzi.analysis.tagging.files import Sentence
 from wenzi.analysis.tagging.lattice import Scoring, lattice_of
 from wenzi.analysis.tagging.lexicon import Lexicon, estimate, options_of
 from wenzi.analysis.tagging.traits import GAP, Numbered, number
-from wenzi.compiled import Array
-from wenzi.errors import WenziError
-from wenzi.limits import MAX_TAGS, check_choice
+from wenzi.core.compiled import Array
+from wenzi.core.errors import WenziError
+from wenzi.core.limits import MAX_TAGS, check_choice
+from wenzi.core.parallel import in_threads
 from wenzi.lm.pack import pack_table
 from wenzi.lm.trie import Trie
 from wenzi.lm.vocabulary import BOS, EOS, RESERVED
-from wenzi.parallel import in_threads
 from wenzi.search.viterbi import Beam
 from wenzi.search.whole import search
+from wenzi.storage import arrayfile
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array, inline, kernel
-from wenzi.lm.words import LF, SEED, hash_on
+from wenzi.core.compiled import Array, inline, kernel
+from wenzi.core.hashtable import SEED, hash_on
+from wenzi.lm.tokens import LF
 
 # The first `LEVELS` are ever vaguer. The four from ENDING are its last letters, with whether it has a capital.
 WORD, LOWER, ENDING, SHAPE, ANY, LEVELS = 0, 1, 2, 6, 7, 8

@@ -13,10 +13,10 @@ from wenzi.analysis.tagging.lexicon import Options, options_of
 from wenzi.analysis.tagging.supervised import Tagged
 from wenzi.analysis.tagging.tagger import Tagger, batches, best_tags, count_steps, list_tags
 from wenzi.analysis.tagging.traits import GAP, Numbered, number
-from wenzi.compiled import Array, kernel
-from wenzi.errors import WenziError
+from wenzi.core.compiled import Array, kernel
+from wenzi.core.errors import WenziError
+from wenzi.core.limits import check_choice
 from wenzi.learning.em import climb
-from wenzi.limits import check_choice
 from wenzi.lm.ngrams import log10
 from wenzi.lm.pack import pack_table
 from wenzi.lm.vocabulary import BOS, EOS

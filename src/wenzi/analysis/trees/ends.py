@@ -10,12 +10,12 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from wenzi import arrayfile
 from wenzi.analysis.trees.growing import grow
 from wenzi.analysis.trees.tree import Table, Tree, read_parts, write_parts
-from wenzi.compiled import Array
-from wenzi.errors import WenziError
-from wenzi.parallel import slices
+from wenzi.core.compiled import Array
+from wenzi.core.errors import WenziError
+from wenzi.core.parallel import slices
+from wenzi.storage import arrayfile
 
 FORMAT = arrayfile.Format("sentence splitter", 1)
 _CLOSERS = "\"'”’»)\\]}」』）】》"

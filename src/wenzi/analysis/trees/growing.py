@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from wenzi.analysis.trees.tree import Measure, Node, Table, Tree
-from wenzi.compiled import Array
-from wenzi.errors import WenziError
-from wenzi.parallel import cores
+from wenzi.core.compiled import Array
+from wenzi.core.errors import WenziError
+from wenzi.core.parallel import cores
 
 _FOLDS = 5
 _MOST_VALUES = 50  # of one feature that are asked about

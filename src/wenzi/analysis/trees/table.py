@@ -10,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from wenzi.compiled import Array
-from wenzi.errors import WenziError
+from wenzi.core.compiled import Array
+from wenzi.core.errors import WenziError
 from wenzi.text.files import read_lines
 
 MISSING = ("", "?", "na", "n/a", "nan", "null")

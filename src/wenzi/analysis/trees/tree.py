@@ -9,9 +9,9 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from wenzi import arrayfile
-from wenzi.compiled import Array
-from wenzi.errors import WenziError
+from wenzi.core.compiled import Array
+from wenzi.core.errors import WenziError
+from wenzi.storage import arrayfile
 
 FORMAT = arrayfile.Format("decision tree", 1)
 Table = Mapping[str, Sequence[Any] | Array]  # a column of numbers or of strings for each feature

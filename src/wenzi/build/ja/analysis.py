@@ -10,7 +10,7 @@ import numpy as np
 from sudachipy import Dictionary, SplitMode
 
 from wenzi.build.ja.readings import NUMERALS, usual_reading
-from wenzi.compiled import Array
+from wenzi.core.compiled import Array
 from wenzi.text.clauses import BREAK, HAN, LATIN, NUMBER
 from wenzi.text.kana import hiragana
 

@@ -9,12 +9,12 @@ import numpy as np
 
 from wenzi.build.ja import references
 from wenzi.build.ja.analysis import Word, analyse
-from wenzi.build.ja.words import Analysed, choose_words
+from wenzi.build.ja.choosing import Analysed, choose_words
 from wenzi.build.job import Job
 from wenzi.build.progress import step
-from wenzi.compiled import Array
-from wenzi.errors import WenziError
-from wenzi.parallel import slices
+from wenzi.core.compiled import Array
+from wenzi.core.errors import WenziError
+from wenzi.core.parallel import slices
 from wenzi.text.files import read_lines
 
 _LINES = 20_000  # that are analysed as one task

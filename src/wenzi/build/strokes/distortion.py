@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array
+from wenzi.core.compiled import Array
 
 _POINTS = 12  # of each stroke
 

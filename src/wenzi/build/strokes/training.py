@@ -13,7 +13,7 @@ from wenzi.channels.strokes.directions import direction_map
 from wenzi.channels.strokes.ink import Ink, Strokes, segments_of
 from wenzi.channels.strokes.recogniser import Recogniser
 from wenzi.channels.strokes.templates import UNIT, Templates, Weights
-from wenzi.compiled import Array
+from wenzi.core.compiled import Array
 from wenzi.learning import maxent
 from wenzi.learning.lists import Lists
 

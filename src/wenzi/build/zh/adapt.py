@@ -3,7 +3,7 @@
 import numpy as np
 
 from wenzi.analysis.segmenting.segmenter import UNKNOWN, Segmenter
-from wenzi.build.zh.words import SYMBOLS
+from wenzi.build.zh.segmenting import SYMBOLS
 from wenzi.lm import domain
 from wenzi.lm.ngrams import BackoffModel
 from wenzi.lm.vocabulary import mark_sentences

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
-from wenzi.build.dictionary import Pronunciation
+from wenzi.build.sources import Pronunciation
 from wenzi.build.zh.references import Reading, References, Syllable
 from wenzi.lexicon.table import TONED_SOUNDS
 

@@ -8,12 +8,12 @@ import numpy as np
 
 from wenzi.build.job import Job
 from wenzi.build.zh import references
+from wenzi.build.zh.assembling import assemble
 from wenzi.build.zh.clean import Cleaner
-from wenzi.build.zh.dictionary import assemble
+from wenzi.build.zh.segmenting import choose_words
 from wenzi.build.zh.word_list import read_word_lists
-from wenzi.build.zh.words import choose_words
-from wenzi.compiled import Array
-from wenzi.errors import WenziError
+from wenzi.core.compiled import Array
+from wenzi.core.errors import WenziError
 
 MAX_CHARACTERS = 2_000_000_000
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from wenzi.build.zh.readings import Weights
 from wenzi.build.zh.references import LONGEST_WORD, Reading, is_word, parse_reading
-from wenzi.errors import WenziError
+from wenzi.core.errors import WenziError
 from wenzi.user.lists import read_list
 from wenzi.user.lists.entries import WordList
 

@@ -10,7 +10,7 @@ from wenzi.channels.typing.channel import Keys, TypingChannel
 from wenzi.channels.typing.links import ADDRESS, CAPITAL, DIGIT, END, FIRST_SIGN, JOINER, OTHER
 from wenzi.channels.typing.styles import read_styles
 from wenzi.channels.typing.variants import BEFORE, PLAIN, Manner, Variant, neighbours, typings
-from wenzi.compiled import Array
+from wenzi.core.compiled import Array
 from wenzi.text.clauses import ADDRESS_PATTERN
 from wenzi.text.kana import MARKS, hiragana
 

@@ -8,7 +8,7 @@ from wenzi.channels.pinyin.layouts import Layout
 from wenzi.channels.typing.channel import Keys, TypingChannel
 from wenzi.channels.typing.styles import Styles
 from wenzi.channels.typing.variants import Variant
-from wenzi.compiled import Array
+from wenzi.core.compiled import Array
 
 _LONGEST = 7  # keys of a syllable, with an apostrophe
 

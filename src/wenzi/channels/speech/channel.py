@@ -10,8 +10,8 @@ import numpy as np
 
 from wenzi.channels.speech.heard import Heard
 from wenzi.channels.speech.syllables import Syllable, Syllables
-from wenzi.compiled import Array
-from wenzi.errors import WenziError
+from wenzi.core.compiled import Array
+from wenzi.core.errors import WenziError
 from wenzi.lexicon.match import ARC, MOST_REGRET
 from wenzi.text.clauses import BREAK
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from wenzi.channels.speech.heard import Heard
 from wenzi.channels.speech.slf import read_slf
-from wenzi.errors import WenziError, at
+from wenzi.core.errors import WenziError, at
 from wenzi.text.files import read_lines
 from wenzi.text.records import read_records, text_field
 

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wenzi.errors import WenziError
-from wenzi.limits import MAX_ARCS, MAX_FRAMES
+from wenzi.core.errors import WenziError
+from wenzi.core.limits import MAX_ARCS, MAX_FRAMES
 
 _BLANKS = ("<blank>", "<blk>", "<pad>", "[pad]", "<eps>", "_", "-", "")
 _LABELS, _BEAM = 5, 9.0  # that are kept at a frame, besides the blank

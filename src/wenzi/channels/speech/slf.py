@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 
 from wenzi.channels.speech.heard import Heard, Link
-from wenzi.errors import WenziError
+from wenzi.core.errors import WenziError
 
 _FIELD = re.compile(r"""(\w+)=("[^"]*"|'[^']*'|\S*)""")
 _OCTAL = re.compile(r"(?:\\[0-3][0-7]{2})+")  # as HTK writes what is not ASCII

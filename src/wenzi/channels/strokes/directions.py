@@ -3,7 +3,7 @@
 import numpy as np
 
 from wenzi.channels.strokes.ink import ACROSS, DOWN, X, Y
-from wenzi.compiled import Array
+from wenzi.core.compiled import Array
 
 GRID = DIRECTIONS = 8
 _CELLS = np.linspace(-1.85, 1.85, GRID, dtype=np.float32)

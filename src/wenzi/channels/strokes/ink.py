@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wenzi.compiled import Array, inline, kernel, routine
-from wenzi.errors import WenziError
-from wenzi.limits import MAX_POINTS, MAX_STROKES
+from wenzi.core.compiled import Array, inline, kernel, routine
+from wenzi.core.errors import WenziError
+from wenzi.core.limits import MAX_POINTS, MAX_STROKES
 
 X, Y, ACROSS, DOWN, STROKE = range(5)  # the rows of some segments: their middles, their directions, their strokes
 _STEP = 0.3  # a segment's length, in standard deviations of the ink

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wenzi.channels.strokes.ink import ACROSS, DOWN, STROKE, Ink, X, Y, reduced
-from wenzi.compiled import Array, Record, inline, kernel, routine, single, unordered
+from wenzi.core.compiled import Array, Record, inline, kernel, routine, single, unordered
 
 MEASURES = 4  # see `match`
 _PATH = np.dtype([("cost", "f4"), ("used", "i8")], align=True)

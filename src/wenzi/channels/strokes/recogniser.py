@@ -9,7 +9,7 @@ from wenzi.channels.strokes.directions import direction_map
 from wenzi.channels.strokes.ink import Ink, segments_of
 from wenzi.channels.strokes.matching import Costs, match
 from wenzi.channels.strokes.templates import BUNDLED, UNIT, Templates, Weights
-from wenzi.compiled import Array, kernel
+from wenzi.core.compiled import Array, kernel
 
 _FEWEST, _MOST, _CELLS = 20, 80, 130_000  # templates that are matched, and the pairs of segments that they may take
 _ALIKE = 6  # templates of one character, at most

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi import arrayfile
 from wenzi.channels.strokes.ink import Ink
 from wenzi.channels.strokes.matching import Shapes
-from wenzi.compiled import Array
+from wenzi.core.compiled import Array
+from wenzi.storage import arrayfile
 
 BUNDLED = Path(__file__).parents[2] / "models" / "strokes"
 SOURCES, WEIGHTS = ("kanjivg.bin", "arphic.bin"), "weights.bin"

@@ -10,7 +10,7 @@ import numpy as np
 
 from wenzi.channels.typing.links import LINK, Line, Spellings, find_links, is_key, most_links
 from wenzi.channels.typing.table import UNIT, Offers
-from wenzi.compiled import Array, Record, enlarged, inline, kernel, widen
+from wenzi.core.compiled import Array, Record, enlarged, inline, kernel, widen
 from wenzi.lexicon.match import ARC, MOST_REGRET
 
 _NEVER = 1 << 40

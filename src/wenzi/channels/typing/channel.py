@@ -15,7 +15,7 @@ from wenzi.channels.typing.links import END, JOINER, Spellings
 from wenzi.channels.typing.styles import Styles
 from wenzi.channels.typing.table import UNIT, VariantTable, backwards_index
 from wenzi.channels.typing.variants import Manner, Variant
-from wenzi.compiled import Array, steady
+from wenzi.core.compiled import Array, steady
 from wenzi.text.clauses import BREAK, LATIN, NUMBER
 
 _TRUST = 0.5  # in a sound's frequency, while little is known of its context

@@ -9,8 +9,8 @@ import numpy as np
 
 from wenzi.channels.typing import variants
 from wenzi.channels.typing.table import UNIT
-from wenzi.compiled import Array, inline, widen
-from wenzi.lm.words import ABSENT, SEED, hash_on, slot_of
+from wenzi.core.compiled import Array, inline, widen
+from wenzi.core.hashtable import ABSENT, SEED, hash_on, slot_of
 
 # A line is one symbol for each key: the key itself, in lower case, or else one of these.
 JOINER = "\x01"  # ends a syllable and leaves no trace: an apostrophe, a space or a tone

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from wenzi.compiled import Array
-from wenzi.errors import WenziError
+from wenzi.core.compiled import Array
+from wenzi.core.errors import WenziError
 
 MAX_STYLES = 32
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from wenzi.channels.typing.styles import Styles
 from wenzi.channels.typing.variants import BEFORE, SWAP_IN, Manner, Variant
-from wenzi.compiled import Array
-from wenzi.lm.words import index
+from wenzi.core.compiled import Array
+from wenzi.lm.tokens import index
 
 UNIT = 1000  # costs are whole thousandths here, so that equal paths tie exactly
 

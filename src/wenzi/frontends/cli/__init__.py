@@ -7,8 +7,9 @@ from typing import Annotated
 
 import typer
 
-from wenzi.errors import WenziError
-from wenzi.frontends.cli import dictionary, ibus, lm, rerank, speech, translate
+from wenzi.core.errors import WenziError
+from wenzi.core.stopping import stopping_promptly
+from wenzi.frontends.cli import ibus, lm, rerank, speech, translate, user_words
 from wenzi.frontends.cli.analysis import cluster, collocations, meaning, parse, segment, tag, trees
 from wenzi.frontends.cli.build import build
 from wenzi.frontends.cli.convert import convert
@@ -16,7 +17,6 @@ from wenzi.frontends.cli.evaluate import evaluate
 from wenzi.frontends.cli.serve import serve
 from wenzi.frontends.cli.strokes import strokes
 from wenzi.frontends.cli.typing import fit, type_here
-from wenzi.stopping import stopping_promptly
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -31,7 +31,7 @@ app.add_typer(speech.app, name="speech")
 app.add_typer(translate.app, name="translate")
 app.add_typer(ibus.app, name="ibus")
 app.command()(serve)
-app.add_typer(dictionary.app, name="dict")
+app.add_typer(user_words.app, name="dict")
 app.command()(fit)
 app.command("eval")(evaluate)
 app.command()(build)

@@ -9,9 +9,9 @@ from typing import Annotated, TypeVar
 
 import typer
 
-from wenzi.errors import WenziError, needing
+from wenzi.core.errors import WenziError, needing
+from wenzi.core.limits import check_language
 from wenzi.frontends.cli.options import Encoding, Lang, ModelFolder, RawText, texts_in
-from wenzi.limits import check_language
 
 Item = TypeVar("Item")
 
@@ -39,11 +39,11 @@ def build(
     if (adapt and (words or scheduler)) or (model and not adapt):
         raise WenziError("--model goes only with --adapt, and --words and --scheduler only without it")
     with needing("build"):
-        from wenzi import bundle
         from wenzi.build import pipeline
         from wenzi.build.job import Job
         from wenzi.build.recipe import Recipe, read_recipe
-        from wenzi.parallel import connect, on_cluster
+        from wenzi.core.parallel import connect, on_cluster
+        from wenzi.models import bundle
 
         files = texts_in(text)
         base = model or bundle.BUNDLED / lang

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wenzi.errors import WenziError
+from wenzi.core.errors import WenziError
+from wenzi.core.limits import MAX_CANDIDATES, check_keys
 from wenzi.frontends.cli.options import (
     AsJson,
     Encoding,
@@ -20,7 +21,6 @@ from wenzi.frontends.cli.options import (
     expected_language,
     neural_settings,
 )
-from wenzi.limits import MAX_CANDIDATES, check_keys
 
 if TYPE_CHECKING:
     from wenzi import Candidate

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from wenzi.limits import ESTIMATES
+from wenzi.core.limits import ESTIMATES
 
 Estimate = Annotated[str | None, typer.Option(metavar="METHOD", help=f"Measure the errors by: {', '.join(ESTIMATES)}.")]
 Folds = Annotated[int, typer.Option(min=2, help="For rotation. Holdout tests on the last of so many parts.")]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from wenzi.core.limits import MAX_CANDIDATES, check_language
 from wenzi.frontends.cli.options import (
     AsJson,
     Encoding,
@@ -19,7 +20,6 @@ from wenzi.frontends.cli.options import (
     expected_language,
     neural_settings,
 )
-from wenzi.limits import MAX_CANDIDATES, check_language
 
 if TYPE_CHECKING:
     from wenzi.evaluate.rates import Report

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
-from wenzi.errors import WenziError
-from wenzi.limits import LAYOUTS, MAX_CANDIDATES, SCRIPTS
+from wenzi.core.errors import WenziError
+from wenzi.core.limits import LAYOUTS, MAX_CANDIDATES, SCRIPTS
 
 _OTHER_TEXTS = ("--test", "--held-out", "--domain", "--seed", "--words")
 

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wenzi.errors import WenziError, needing
+from wenzi.core.errors import WenziError, needing
+from wenzi.core.limits import MAX_CLUSTERS, RERANKING_MODELS, TRAINERS, check_language
 from wenzi.frontends.cli.analysis.shared import group
 from wenzi.frontends.cli.lm.options import listed
 from wenzi.frontends.cli.options import Encoding, Lang, ModelFolder, RawText, texts_in
-from wenzi.limits import MAX_CLUSTERS, RERANKING_MODELS, TRAINERS, check_language
 
 if TYPE_CHECKING:
+    from wenzi.build.reranker.corpus import Corpus
     from wenzi.evaluate.reranking import Result
-    from wenzi.rescore.training.corpus import Corpus
 
 app = group("Train structured language models, and a reranker that weighs them.")
 Models = Annotated[str, typer.Option(metavar="NAME,...", help=f"all, none, or of: {', '.join(RERANKING_MODELS)}.")]
@@ -44,13 +44,13 @@ def train(
     encoding: Encoding = None,
 ) -> None:
     """Adapt the bundled model, or --model, to raw text, and give it a reranker."""
-    from wenzi import bundle
+    from wenzi.models import bundle
     from wenzi.text.files import find_texts
 
     bundle.check_output(output, [*find_texts(text)[0], heads], model or bundle.BUNDLED / lang)
     with needing("analysis"):
+        from wenzi.build.reranker import rotation
         from wenzi.rescore.structured.reranker import FIXED
-        from wenzi.rescore.training import rotation
 
         headwords = _read_heads(heads, encoding)
         plan = rotation.Plan(_named(models), trainer, not alone, folds, lists, n, analyses, classes, headwords)
@@ -81,9 +81,9 @@ def compare(
     if not (test or domain):
         raise WenziError("give --test to compare the models, --domain to compare the trainers, or both")
     with needing("analysis"):
+        from wenzi.build.reranker.rotation import Plan
         from wenzi.evaluate.reranking import compare_models, compare_trainers
         from wenzi.evaluate.sets import read_set
-        from wenzi.rescore.training.rotation import Plan
 
         headwords = _read_heads(heads, encoding)
         plan = Plan(_named(models), lists=lists, n=n, analyses=analyses, classes=classes, heads=headwords)
@@ -107,8 +107,8 @@ def _named(models: str) -> Sequence[str]:
 
 
 def _read(text: list[Path], lang: str, model: Path | None, encoding: str | None) -> "Corpus":
-    from wenzi.rescore.training.corpus import Corpus
-    from wenzi.rescore.training.rotation import check_size
+    from wenzi.build.reranker.corpus import Corpus
+    from wenzi.build.reranker.rotation import check_size
 
     corpus = Corpus.read(texts_in(text), check_language(lang), model, encoding)
     check_size(corpus, ", ".join(map(str, text)))

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from wenzi.errors import WenziError, needing
+from wenzi.core.errors import WenziError, needing
 from wenzi.frontends.cli.options import Layout, ModelFolder, Script
 
 
@@ -32,10 +32,10 @@ def serve(
         import websockets  # noqa: F401
 
         from wenzi.frontends.web import app
-    from wenzi.bundle import language_of
     from wenzi.frontends.web.engines import Engines
     from wenzi.frontends.web.guard import Policy, is_loopback
     from wenzi.frontends.web.schema import Choice
+    from wenzi.models.bundle import language_of
     from wenzi.user.store import user_folder
 
     policy = Policy(token, tuple(map(_as_browsers_send, origins or [])), learn)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wenzi.errors import WenziError, at
+from wenzi.core.errors import WenziError, at
 from wenzi.frontends.cli.analysis.shared import Output, group
 from wenzi.frontends.cli.options import AsJson, Count, Encoding, ModelFolder, Script
 

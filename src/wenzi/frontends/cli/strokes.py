@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from wenzi.errors import WenziError, at
+from wenzi.core.errors import WenziError, at
 from wenzi.frontends.cli.options import AsJson, Count, Encoding, Lang, ModelFolder, Script, expected_language
 
 

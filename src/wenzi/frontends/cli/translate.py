@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wenzi.errors import at, needing
+from wenzi.core.errors import at, needing
 from wenzi.frontends.cli.analysis.shared import group, write_lines
 from wenzi.frontends.cli.lm.options import text_of
 from wenzi.frontends.cli.options import AsJson, Count, Encoding, Script

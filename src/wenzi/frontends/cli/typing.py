@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from wenzi.errors import WenziError
+from wenzi.core.errors import WenziError
 from wenzi.frontends.cli.options import (
     Encoding,
     Lang,
@@ -53,10 +53,10 @@ def fit(
     """Fit the typing model to what someone typed, and write it as tables for settings.toml."""
     from wenzi import Beam
     from wenzi.channels.typing import fitting
-    from wenzi.converter import Converter
+    from wenzi.core.limits import MAX_COMPOSITION, check_language
     from wenzi.evaluate.sets import read_set
-    from wenzi.limits import MAX_COMPOSITION, check_language
-    from wenzi.settings import read_settings
+    from wenzi.pipeline.converter import Converter
+    from wenzi.user.settings import read_settings
 
     if lang == "ja":
         raise WenziError("only the typing of Chinese can be fitted; leave out --lang")

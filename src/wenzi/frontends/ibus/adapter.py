@@ -7,14 +7,14 @@ from typing import Any
 
 from dbus_fast import Variant
 
+from wenzi.core.errors import WenziError, log_fault
+from wenzi.core.limits import SCRIPTS
 from wenzi.engine import Engine
-from wenzi.errors import WenziError, log_fault
 from wenzi.frontends.ibus import SYMBOLS, wire
 from wenzi.frontends.ibus.content import ContentType
 from wenzi.frontends.ibus.keyboard import LOCK, Keyboard
-from wenzi.limits import SCRIPTS
 from wenzi.session.session import Session, View
-from wenzi.settings import FILE, save_setting
+from wenzi.user.settings import FILE, save_setting
 
 _COMMIT_ON_FOCUS_OUT = 1
 _ACTIONS = {"PageUp": "previous page", "PageDown": "next page", "CursorUp": "previous", "CursorDown": "next"}

@@ -16,7 +16,7 @@ from xml.etree import ElementTree
 
 from platformdirs import user_config_path, user_data_path
 
-from wenzi.errors import WenziError
+from wenzi.core.errors import WenziError
 from wenzi.frontends.ibus import BUS_NAME, ENGINES, SYMBOLS
 from wenzi.text.outputs import write_blocks
 

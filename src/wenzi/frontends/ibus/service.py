@@ -11,7 +11,7 @@ from pathlib import Path
 from dbus_fast import Message, MessageType, Variant
 from dbus_fast.aio import MessageBus
 
-from wenzi.errors import WenziError
+from wenzi.core.errors import WenziError
 from wenzi.frontends.ibus import BUS_NAME, ENGINES
 from wenzi.frontends.ibus.adapter import Adapter, Engines
 from wenzi.frontends.ibus.install import ibus_command

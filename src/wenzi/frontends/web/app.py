@@ -13,13 +13,13 @@ from fastapi.responses import JSONResponse
 from pydantic_core import to_json
 from starlette.types import ASGIApp
 
-from wenzi.errors import WenziError
-from wenzi.explaining import Explanation
+from wenzi.core.errors import WenziError
 from wenzi.frontends.web import schema
 from wenzi.frontends.web.engines import Engines
 from wenzi.frontends.web.guard import Guard, Policy
 from wenzi.frontends.web.schema import Batch, BatchResults, Choice, Conversion, Drawing, Refusal, Results
 from wenzi.frontends.web.sessions import Visitor
+from wenzi.pipeline.explaining import Explanation
 
 _ABOUT = "Pinyin to Chinese and kana to Japanese. To type a key at a time, open a WebSocket at `/v1/session`."
 _REFUSALS: dict[int | str, dict[str, Any]] = {status: {"model": Refusal} for status in (400, 401, 403, 413, 422, 429)}

@@ -8,8 +8,8 @@ from pathlib import Path
 from threading import Lock
 from typing import TypeVar
 
+from wenzi.core.errors import WenziError
 from wenzi.engine import Engine
-from wenzi.errors import WenziError
 from wenzi.frontends.web.guard import Role
 from wenzi.frontends.web.schema import Choice
 

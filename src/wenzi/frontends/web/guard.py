@@ -11,7 +11,7 @@ from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from wenzi.errors import WenziError, log_fault
+from wenzi.core.errors import WenziError, log_fault
 from wenzi.frontends.web.schema import MAX_BODY
 
 MOST_AT_ONCE = {"http": (256, "requests"), "websocket": (256, "sessions")}

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from wenzi.channels.strokes.ink import Ink
+from wenzi.core.limits import MAX_COMPOSITION
 from wenzi.engine import Candidate
-from wenzi.limits import MAX_COMPOSITION
 
 MAX_BODY = 1_000_000  # bytes
 MAX_MESSAGE = 65_536  # bytes

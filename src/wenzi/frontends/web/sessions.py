@@ -8,8 +8,8 @@ from pydantic import ValidationError
 from pydantic_core import to_json
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from wenzi.core.errors import WenziError
 from wenzi.engine import Engine
-from wenzi.errors import WenziError
 from wenzi.frontends.web.engines import Engines
 from wenzi.frontends.web.guard import Role
 from wenzi.frontends.web.schema import Choice, Event, cause

@@ -8,15 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array, inline, kernel
-from wenzi.errors import WenziError
+from wenzi.core.compiled import Array, inline, kernel
+from wenzi.core.errors import WenziError
+from wenzi.core.hashtable import ABSENT, slot_of
+from wenzi.core.parallel import in_threads
 from wenzi.lm.arpa import CHARACTERS, UNNORMALISED
 from wenzi.lm.ngrams import BackoffModel
 from wenzi.lm.rows import find_rows, levels_of
+from wenzi.lm.tokens import split
 from wenzi.lm.trie import IMPOSSIBLE
 from wenzi.lm.vocabulary import BOS, Vocabulary
-from wenzi.lm.words import ABSENT, slot_of, split
-from wenzi.parallel import in_threads
 from wenzi.text.files import count_lines, read_blocks
 
 _HEADING = re.compile(rb"\\(data\\|end\\|\d+-grams:)[ \t]*(?=[\r\n]|\Z)")

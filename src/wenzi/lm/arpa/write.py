@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array, inline, kernel
+from wenzi.core.compiled import Array, inline, kernel
+from wenzi.core.parallel import in_threads, slices
 from wenzi.lm.arpa import CHARACTERS, UNNORMALISED
 from wenzi.lm.ngrams import BackoffModel, Listed, Listing
-from wenzi.lm.words import LF, SPACE
-from wenzi.parallel import in_threads, slices
+from wenzi.lm.tokens import LF, SPACE
 
 _DECIMALS = 6
 _ROWS = 1 << 15

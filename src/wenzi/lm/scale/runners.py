@@ -8,7 +8,7 @@ from operator import getitem
 from pathlib import Path
 from typing import Any, Protocol
 
-from wenzi.parallel import connect
+from wenzi.core.parallel import connect
 from wenzi.text.outputs import scratch_folder
 
 Handle = Any

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array, kernel
+from wenzi.core.compiled import Array, kernel
 from wenzi.lm.counts import Counts, count_of_counts
 from wenzi.lm.interpolate import Shares, interpolate
 from wenzi.lm.ngrams import Listed

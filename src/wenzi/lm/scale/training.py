@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from wenzi.compiled import Array
-from wenzi.errors import WenziError
+from wenzi.core.compiled import Array
+from wenzi.core.errors import WenziError
 from wenzi.lm import formats
 from wenzi.lm.corpus import Text
 from wenzi.lm.counts import Counts, Tally, count_of_counts

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wenzi.compiled import Array
+from wenzi.core.compiled import Array
 from wenzi.lm.counts import Counts, count_of_counts
 from wenzi.lm.interpolate import Lower, Shares, normalised
 from wenzi.lm.ngrams import Level

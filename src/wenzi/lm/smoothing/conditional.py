@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array
+from wenzi.core.compiled import Array
 from wenzi.lm.conditional import rows_of
 from wenzi.lm.counts import Counts, Tally
 from wenzi.lm.interpolate import Shares, interpolate

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from wenzi.compiled import Array
+from wenzi.core.compiled import Array
 from wenzi.lm.counts import Counts, count_of_counts
 from wenzi.lm.interpolate import Shares
 from wenzi.lm.ngrams import Level

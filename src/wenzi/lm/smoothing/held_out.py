@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array
-from wenzi.errors import needing
+from wenzi.core.compiled import Array
+from wenzi.core.errors import needing
 from wenzi.lm.counts import Counts
 from wenzi.lm.ngrams import locate
 from wenzi.lm.trie import MISSING

@@ -8,11 +8,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from wenzi.compiled import Array, kernel
+from wenzi.core.compiled import Array, kernel
+from wenzi.core.parallel import in_threads
 from wenzi.lm.counts import Counts, Tally, count_of_counts
 from wenzi.lm.interpolate import Shares, normalised
 from wenzi.lm.ngrams import Level
-from wenzi.parallel import in_threads
 
 FALLBACK_DISCOUNTS = (0.0, 0.5, 1.0, 1.5)
 

@@ -6,7 +6,7 @@ text or, in deleted interpolation, on the training text with each word in turn t
 
 import numpy as np
 
-from wenzi.compiled import Array
+from wenzi.core.compiled import Array
 from wenzi.lm.counts import Counts
 from wenzi.lm.interpolate import Shares
 from wenzi.lm.smoothing.held_out import Events, powell

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi import arrayfile
-from wenzi.compiled import Array, inline, single, unordered, widen
+from wenzi.core.compiled import Array, inline, single, unordered, widen
 from wenzi.lm.vocabulary import BOS, EOS
+from wenzi.storage import arrayfile
 
 FORMAT = arrayfile.Format("word vectors", 1)
 BAG = 2  # how many words have places of their own

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wenzi.compiled import Array, inline, kernel, prefetch, single, unordered
+from wenzi.core.compiled import Array, inline, kernel, prefetch, single, unordered
 from wenzi.lm.counts import Source
 from wenzi.lm.vectors.model import (
     BAG,

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz.distance import Hamming, Levenshtein
 
-from wenzi.compiled import Array
+from wenzi.core.compiled import Array
 from wenzi.rescore.neural.network import Network
 from wenzi.rescore.neural.packing import Packing
 

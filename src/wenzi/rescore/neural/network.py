@@ -10,8 +10,8 @@ import torch
 import transformers
 from transformers.models.auto.modeling_auto import MODEL_FOR_MASKED_LM_MAPPING_NAMES
 
-from wenzi.compiled import Array
-from wenzi.errors import WenziError
+from wenzi.core.compiled import Array
+from wenzi.core.errors import WenziError
 from wenzi.rescore.neural.packing import Packing
 from wenzi.rescore.neural.quantising import quantise
 

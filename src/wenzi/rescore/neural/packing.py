@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wenzi.compiled import Array
+from wenzi.core.compiled import Array
 
 
 class Packing:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import cache
 
-from wenzi.converter import Converter
-from wenzi.ranking import Line, Ranked, search_lines
+from wenzi.pipeline.converter import Converter
+from wenzi.pipeline.ranking import Line, Ranked, search_lines
 from wenzi.rescore.lines import rivals_of
 from wenzi.rescore.neural import causal, masked
 from wenzi.rescore.neural.network import Network

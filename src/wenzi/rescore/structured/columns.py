@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from wenzi.compiled import Array
+from wenzi.core.compiled import Array
 from wenzi.lm.vocabulary import EOS
 from wenzi.rescore.structured.parser import WINDOW, parse
 from wenzi.rescore.structured.statistics import Statistics

@@ -6,10 +6,10 @@ from itertools import chain, takewhile
 
 import numpy as np
 
-from wenzi.compiled import Array
-from wenzi.converter import Converter
+from wenzi.core.compiled import Array
 from wenzi.lm.vocabulary import EOS
-from wenzi.ranking import Line, Ranked, search_lines
+from wenzi.pipeline.converter import Converter
+from wenzi.pipeline.ranking import Line, Ranked, search_lines
 from wenzi.search.viterbi import Beam
 from wenzi.text.clauses import cut_clauses
 

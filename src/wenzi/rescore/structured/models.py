@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array
+from wenzi.core.compiled import Array
 from wenzi.rescore.structured.columns import TRIGGERS, Columns
 from wenzi.rescore.structured.hypotheses import Hypotheses
 from wenzi.rescore.structured.parser import parse

@@ -6,7 +6,7 @@ weakest of the cycle. Those are then undone. So the links stay planar and acycli
 
 import numpy as np
 
-from wenzi.compiled import Array, kernel
+from wenzi.core.compiled import Array, kernel
 
 WINDOW = 8  # the most words that a link may span
 _LINK = np.dtype([("left", "i8"), ("right", "i8"), ("strength", "f8")])

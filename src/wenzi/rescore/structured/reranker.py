@@ -10,15 +10,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi import arrayfile
-from wenzi.compiled import Array
-from wenzi.converter import Converter
+from wenzi.core.compiled import Array
 from wenzi.lm.stored import tries_of, tries_to_arrays
-from wenzi.ranking import Line, Ranked
+from wenzi.pipeline.converter import Converter
+from wenzi.pipeline.ranking import Line, Ranked
 from wenzi.rescore.lines import rivals_of
 from wenzi.rescore.structured.hypotheses import Hypotheses
 from wenzi.rescore.structured.models import SCORERS, View, score
 from wenzi.rescore.structured.statistics import Statistics
+from wenzi.storage import arrayfile
 
 FIXED = ("first pass", "lexicon", "words")  # the dense features that come before the models
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array
+from wenzi.core.compiled import Array
 from wenzi.lm.batch import score_tokens
 from wenzi.lm.conditional import score_columns, starts_of
 from wenzi.lm.trie import Trie

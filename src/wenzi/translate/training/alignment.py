@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array, kernel, routine
+from wenzi.core.compiled import Array, kernel, routine
 from wenzi.learning.em import climb
 
 _NULL = 0.15  # the chance that a word has no source

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array, Record, inline, kernel, routine
+from wenzi.core.compiled import Array, Record, inline, kernel, routine
 from wenzi.translate.model import FIRST_GAP
 from wenzi.translate.patterns import shapes_for
 from wenzi.translate.training.faults import english_traits, is_faulty

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from wenzi.compiled import Array
+from wenzi.core.compiled import Array
 from wenzi.text.clauses import NUMBER
 from wenzi.translate import numbers
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from wenzi.translate.training.dictionary import Glosses
+from wenzi.translate.training.glosses import Glosses
 from wenzi.translate.training.pairs import Pair
 from wenzi.translate.translator import Translator
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wenzi.analysis.segmenting import Segmenter
-from wenzi.errors import WenziError
+from wenzi.core.errors import WenziError
 from wenzi.text.clauses import HAN, NUMBER
 from wenzi.text.tables import read_columns
 from wenzi.translate import english, numbers

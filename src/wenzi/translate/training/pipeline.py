@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from wenzi.compiled import Array
-from wenzi.errors import WenziError
+from wenzi.core.compiled import Array
+from wenzi.core.errors import WenziError
 from wenzi.lm.corpus import Text
 from wenzi.lm.pack import pack
 from wenzi.lm.training import Settings, train
@@ -22,9 +22,9 @@ from wenzi.translate import numbers
 from wenzi.translate.english import ENDS
 from wenzi.translate.model import FILE, FORMAT, Model
 from wenzi.translate.training.alignment import align
-from wenzi.translate.training.dictionary import Glosses, glosses
 from wenzi.translate.training.extraction import Aligned, with_lexical_scores
 from wenzi.translate.training.glossary import glossary_lines
+from wenzi.translate.training.glosses import Glosses, glosses
 from wenzi.translate.training.pairs import Pair, in_words, names_in
 from wenzi.translate.training.table import FEATURES, Table, table_of_rules
 from wenzi.translate.training.tuning import tune

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.compiled import Array
+from wenzi.core.compiled import Array
+from wenzi.core.hashtable import table_of
 from wenzi.lm.trie import Trie
 from wenzi.lm.vocabulary import Vocabulary
-from wenzi.lm.words import table_of
 from wenzi.translate.model import COPIED, FIRST_GAP, NUMERAL, SECOND_GAP, Model, Rules
 from wenzi.translate.patterns import COPY, GLUE, code_of, look_up, shapes_for
-from wenzi.translate.training.dictionary import Glosses
 from wenzi.translate.training.extraction import RULE, WIDTH, Aligned, extract
 from wenzi.translate.training.faults import chinese_traits
+from wenzi.translate.training.glosses import Glosses
 from wenzi.translate.translator import RARE, general_model, general_numbers
 
 # Each with the weight from which tuning starts. The first three are a pattern's, and the last two a sentence's.

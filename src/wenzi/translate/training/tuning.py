@@ -7,12 +7,12 @@ from functools import partial
 import numpy as np
 from scipy.optimize import approx_fprime, minimize
 
-from wenzi.compiled import Array
+from wenzi.core.compiled import Array
+from wenzi.core.parallel import in_threads
 from wenzi.learning.lists import Lists
 from wenzi.learning.maxent import softmax
 from wenzi.lm.batch import score_tokens
 from wenzi.lm.vocabulary import BOS, EOS, mark_sentences
-from wenzi.parallel import in_threads
 from wenzi.translate.english import copy_of
 from wenzi.translate.model import Model
 from wenzi.translate.training.table import FEATURES, Table

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from wenzi.errors import WenziError
+from wenzi.core.errors import WenziError
 from wenzi.text.files import read_bytes, split_lines, to_utf8
 from wenzi.user.lists import fcitx5, gboard, mozc, plain, rime, skk, sogou
 from wenzi.user.lists.entries import WordList

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from wenzi.errors import WenziError
+from wenzi.core.errors import WenziError
 from wenzi.text.clauses import HAN
 from wenzi.text.numbers import is_number
 

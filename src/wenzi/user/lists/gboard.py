@@ -5,8 +5,8 @@ import zipfile
 import zlib
 from pathlib import Path, PurePosixPath
 
-from wenzi.errors import WenziError
-from wenzi.limits import LANGUAGES
+from wenzi.core.errors import WenziError
+from wenzi.core.limits import LANGUAGES
 from wenzi.text.tables import split_fields
 from wenzi.user.lists.entries import Entry, Spelling, WordList
 

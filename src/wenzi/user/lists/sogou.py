@@ -10,7 +10,7 @@ import struct
 from collections.abc import Iterator
 from pathlib import Path
 
-from wenzi.errors import WenziError
+from wenzi.core.errors import WenziError
 from wenzi.user.lists.entries import Entry, Spelling, WordList
 
 MAGIC = b"\x40\x15\0\0"

@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from wenzi.errors import needing
+from wenzi.core.errors import needing
+from wenzi.core.limits import CLUSTERINGS
 from wenzi.frontends.cli.analysis.shared import Least, Output, group, write_lines
 from wenzi.frontends.cli.lm.options import Texts, text_of
 from wenzi.frontends.cli.options import Encoding
-from wenzi.limits import CLUSTERINGS
 
 app = group("Put words into classes, with a tree over those.", first_is_default=True)
 

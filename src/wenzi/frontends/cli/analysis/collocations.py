@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
-from wenzi.errors import needing
+from wenzi.core.errors import needing
+from wenzi.core.limits import MAX_WINDOW
 from wenzi.frontends.cli.analysis.shared import Least, blocks_of_lines, group, write_lines
 from wenzi.frontends.cli.lm.options import Texts, listed, text_of
 from wenzi.frontends.cli.options import Encoding, Lang, ModelFolder
-from wenzi.limits import MAX_WINDOW
 
 app = group("Find words that go together.", first_is_default=True)
 Most = Annotated[int, typer.Option("-n", min=1, help="How many to list.")]

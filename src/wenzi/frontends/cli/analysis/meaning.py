@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
-from wenzi.errors import WenziError, at, needing
+from wenzi.core.errors import WenziError, at, needing
+from wenzi.core.limits import MAX_WINDOW
 from wenzi.frontends.cli.analysis.shared import group, write_lines
 from wenzi.frontends.cli.estimating import as_accuracy, report
 from wenzi.frontends.cli.lm.options import Texts, text_of
 from wenzi.frontends.cli.options import Encoding
-from wenzi.limits import MAX_WINDOW
 
 app = group("Attach prepositional phrases, and choose the senses of words.")
 Examples = Annotated[Path, typer.Argument(help="Cases with their answers, to learn from.")]

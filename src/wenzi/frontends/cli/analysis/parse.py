@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wenzi.errors import at, needing
+from wenzi.core.errors import at, needing
+from wenzi.core.limits import MAX_PARSED, PARSE_SCORES, check_choice
 from wenzi.frontends.cli.analysis.shared import Output, group, write_lines
 from wenzi.frontends.cli.estimating import as_accuracy, report
 from wenzi.frontends.cli.lm.options import Texts, text_of
 from wenzi.frontends.cli.options import Count, Encoding
-from wenzi.limits import MAX_PARSED, PARSE_SCORES, check_choice
 
 if TYPE_CHECKING:
     from wenzi.analysis.parsing import Parser

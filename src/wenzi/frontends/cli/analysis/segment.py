@@ -26,7 +26,7 @@ def cut(
     import numpy as np
 
     from wenzi.analysis.segmenting import Segmenter, read_counts
-    from wenzi.errors import WenziError
+    from wenzi.core.errors import WenziError
 
     if words and model:
         raise WenziError("give either --model or --words")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from wenzi.errors import WenziError
+from wenzi.core.errors import WenziError
 from wenzi.frontends.cli.lm.options import text_of
 
 if TYPE_CHECKING:

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wenzi.errors import WenziError, needing
+from wenzi.core.errors import WenziError, needing
+from wenzi.core.limits import MAX_CANDIDATES
 from wenzi.frontends.cli.analysis.shared import Model, Output, blocks_of_lines, check_training, group, write_lines
 from wenzi.frontends.cli.estimating import Estimate, Folds, as_accuracy, report
 from wenzi.frontends.cli.lm.options import Texts, listed, text_of
 from wenzi.frontends.cli.options import Encoding
-from wenzi.limits import MAX_CANDIDATES
 
 if TYPE_CHECKING:
     from wenzi.analysis.tagging import Sentence

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from wenzi.errors import WenziError, needing
+from wenzi.core.errors import WenziError, needing
 from wenzi.frontends.cli.analysis.shared import Model, check_training, group, write_lines
 from wenzi.frontends.cli.estimating import Estimate, Folds, as_accuracy, report
 from wenzi.frontends.cli.lm.options import Texts, listed, text_of

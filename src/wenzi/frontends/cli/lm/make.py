@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wenzi.errors import WenziError
+from wenzi.core.errors import WenziError
+from wenzi.core.limits import SMOOTHERS
 from wenzi.frontends.cli.lm.options import (
     Bits,
     Characters,
@@ -20,7 +21,6 @@ from wenzi.frontends.cli.lm.options import (
     text_of,
 )
 from wenzi.frontends.cli.options import Encoding
-from wenzi.limits import SMOOTHERS
 
 if TYPE_CHECKING:
     from wenzi.lm.ngrams import BackoffModel

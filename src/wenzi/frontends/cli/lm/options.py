@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from wenzi.errors import WenziError
+from wenzi.core.errors import WenziError
 from wenzi.frontends.cli.options import without_strays
 
 if TYPE_CHECKING:

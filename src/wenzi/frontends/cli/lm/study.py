@@ -8,11 +8,11 @@ from typing import Annotated
 
 import typer
 
-from wenzi.errors import WenziError, needing
+from wenzi.core.errors import WenziError, needing
+from wenzi.core.limits import ESTIMATES, SMOOTHERS
 from wenzi.frontends.cli.estimating import Folds, report
 from wenzi.frontends.cli.lm.options import Characters, Order, Texts, listed, text_of
 from wenzi.frontends.cli.options import AsJson, Encoding
-from wenzi.limits import ESTIMATES, SMOOTHERS
 
 
 def compare(

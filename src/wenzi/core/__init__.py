@@ -1,0 +1,1 @@
+"""What every layer needs: compiling, the hash table, threads, limits and errors."""

@@ -1,0 +1,1 @@
+"""The bundled models, and what a conversion model is made of."""

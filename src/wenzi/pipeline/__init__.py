@@ -1,0 +1,1 @@
+"""The one way from input to candidates: channel, decoder, rescorers, candidates."""

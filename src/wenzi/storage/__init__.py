@@ -1,0 +1,1 @@
+"""Files of arrays, and a model's folder of them."""

@@ -9,10 +9,10 @@ from wenzi.lm.vocabulary import Vocabulary
 
 
 def word_arrays(
-    vocabulary: Vocabulary, prior: Array, tokens: Mapping[float, Array], entries: Iterable[Entry]
+    vocabulary: Vocabulary, prior: Array, tokens: Mapping[float, Array], entries: Iterable[Entry], tone_count: int = 0
 ) -> dict[str, Array]:
     """The vocabulary, its prior, the text of each weight and the lexicon, in a form that a checkpoint can hold."""
-    lexicon = {f"lexicon {name}": array for name, array in tabulate(entries).items()}
+    lexicon = {f"lexicon {name}": array for name, array in tabulate(entries, tone_count).items()}
     return {
         "vocabulary": vocabulary.data,
         "prior": prior,

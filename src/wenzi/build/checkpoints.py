@@ -10,7 +10,7 @@ from wenzi.core.compiled import Array
 from wenzi.core.errors import WenziError
 from wenzi.storage import arrayfile
 
-_FORMAT = arrayfile.Format("checkpoint", 1)
+_FORMAT = arrayfile.Format("checkpoint", 2)
 
 
 class Checkpoints:
@@ -21,7 +21,7 @@ class Checkpoints:
 
     def recall(self, inputs: object, step: Callable[[], dict[str, Array]]) -> dict[str, Array]:
         """The result of `step`, which is run only if it has not yet been run on the same `inputs`."""
-        path = self.folder / hashlib.sha256(repr((self._version, inputs)).encode()).hexdigest()
+        path = self.folder / hashlib.sha256(repr((self._version, _FORMAT, inputs)).encode()).hexdigest()
         with suppress(FileNotFoundError, WenziError):  # copied, as Windows cannot delete a mapped file
             return {name: array.copy() for name, array in arrayfile.read(path, _FORMAT).arrays.items()}
         arrays = step()

@@ -28,7 +28,6 @@ MAX_PARSED = 100  # words in a sentence
 MAX_SYMBOLS = 30_000  # of a grammar
 PARSE_SCORES = ("all", "grammar", "basic", "run-time", "semantic")
 ESTIMATES = ("rotation", "holdout", "leave-one-out", "resubstitution")
-NEURAL_MODELS = {"zh": "google-bert/bert-base-chinese", "ja": "google-bert/bert-base-multilingual-cased"}
 TRAINERS = ("maxent-l2", "maxent-l1", "perceptron", "boosting", "blasso", "margin")
 RERANKING_MODELS = (
     *("3-gram", "4-gram", "5-gram", "6-gram", "pruned", "predictive", "predictive-pruned", "conditional", "combined"),

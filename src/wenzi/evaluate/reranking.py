@@ -15,7 +15,8 @@ from wenzi.core.limits import TRAINERS
 from wenzi.evaluate.intervals import Rate, paired, rate
 from wenzi.evaluate.rates import Outcome, judge
 from wenzi.evaluate.sets import Item
-from wenzi.pipeline.converter import BEAMS, Converter
+from wenzi.languages import get_language
+from wenzi.pipeline.pipeline import Pipeline
 from wenzi.rescore.structured.reranker import FIXED
 from wenzi.user.settings import Settings
 
@@ -89,7 +90,7 @@ def compare_trainers(corpus: Corpus, domain: Corpus, plan: Plan, tell: Tell) -> 
     background = System(corpus, plan).model
     known, unseen = replace(domain, base=background).split(0, _TESTED)
     plan, questions = replace(plan, adapt=True, models=()), unseen.questions(plan.lists // 4)
-    system, general = System(known, plan), Converter(corpus.lang, background, Settings(), BEAMS[corpus.lang])
+    system, general = System(known, plan), Pipeline(get_language(corpus.lang), background, Settings())
     test = _Test([questions], *system.sample(questions))
     unadapted = _Test([questions], *sample_of(general, questions, 1, (system.statistics, (), 1)))
     yield TrainerRow("not adapted", test.compared(unadapted.outcomes(unadapted.sample.errors)))

@@ -1,16 +1,31 @@
-"""Adds words to a lexicon in place, so that learning one takes no longer however many there are."""
+"""Adds words to a lexicon in place, so that learning one takes no longer however many there are.
+
+An added entry has the cost that the model alone would give it. What the user adds to its probability is kept apart,
+as a bonus, so that an N-best list can show the two as different scores.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from wenzi.core.compiled import Array, inline, kernel, widen
-from wenzi.core.hashtable import ABSENT, slot_of
-from wenzi.lexicon.index import ENTRIES, Added, Words, added_at, edge_code, follow, stored_at
+from wenzi.core.hashtable import ABSENT, copy_rows, put
+from wenzi.lexicon.index import (
+    LAST_ENTRY,
+    Added,
+    Index,
+    added_at,
+    added_before,
+    edge_code,
+    follow,
+    place_among_added,
+    stored_at,
+)
 from wenzi.lm.trie import Trie, logprob_of
 from wenzi.search.lattice import Entries
 
-_NOTHING = 30.0  # the cost of a node that holds no entry
+_EMPTY_NODE_COST = 30.0
+_LEAST_ROOM = 4096
 
 
 class Additions(NamedTuple):
@@ -20,93 +35,106 @@ class Additions(NamedTuple):
     sound_bounds: Array
     text: Array
     text_bounds: Array
-    masses: Array  # what each adds to its probability under the unigram model
-    wholes: Array  # its probability there when it is the whole input
+    masses: Array  # Each is added to the word's unigram probability.
+    whole_masses: Array  # Each is the word's least probability when it is the whole input.
 
 
-def with_room(words: Words, more: Additions) -> Words:
-    """The same words if their arrays have room for more, and else a copy that has."""
-    entries, added, stored = words.entries, words.added, (len(words.readings.sounds), len(words.readings.tones))
+def with_room(index: Index, more: Additions) -> Index:
+    """The same index if its arrays have room for more words, and else a copy that has."""
+    entries, added = index.entries, index.added
     needed = np.add(added.sizes, (len(more.sounds), len(more.masses), len(more.text)))
-    if (needed <= (len(words.here), len(entries.words), len(entries.text))).all() and len(added.edges) > 1:
-        return words
-    nodes, size, characters = (needed + (needed[:2] - stored).max() // 2 + 4096).tolist()
+    capacity = len(index.node_costs), len(entries.words), len(entries.text)
+    if len(added.edges) > 1 and (needed <= capacity).all():
+        return index
+
+    stored_nodes, stored_entries = len(index.readings.sounds), len(index.readings.tones)
+    spare = max(needed[0] - stored_nodes, needed[1] - stored_entries) // 2 + _LEAST_ROOM
+    nodes, size, characters = (needed + spare).tolist()
+    most_edges = (nodes - stored_nodes) + (size - stored_entries)
+    edges = np.full((1 << (2 * most_edges + len(added.edges) // 2).bit_length(), 2), ABSENT)
+    _rehash(added.edges, edges)
 
     def grown(array: Array, length: int, value: float = 0) -> Array:
         return np.append(array, np.full(max(length - len(array), 0), value, array.dtype))
 
-    entries = Entries(*map(grown, entries, (size, size, size + 1, characters)))
-    edges = np.full((1 << (2 * (nodes + size - sum(stored)) + len(added.edges) // 2).bit_length(), 2), ABSENT)
-    _rehash(added.edges, edges)
-    earlier, claims = (grown(array, size - stored[1]) for array in (added.earlier, added.claims))
-    here, onward = (grown(array, nodes, _NOTHING) for array in (words.here, words.onward))
-    return Words(words.readings, entries, here, onward, Added(edges, earlier, claims, added.sizes.copy()))
+    columns = [grown(array, size - stored_entries) for array in (added.earlier, added.bonuses, added.whole_bonuses)]
+    return Index(
+        index.readings,
+        Entries(*map(grown, entries, (size, size, size + 1, characters))),
+        grown(index.node_costs, nodes, _EMPTY_NODE_COST),
+        grown(index.lookahead_costs, nodes, _EMPTY_NODE_COST),
+        Added._make([edges, *columns, added.sizes.copy()]),
+    )
 
 
 @kernel
-def add(words: Words, trie: Trie, more: Additions, word_class: int) -> Array:
-    """Returns each word's entry. One that the lexicon has keeps its n-grams, and a new one gets those of a class."""
-    numbers, entries = np.empty(len(more.masses), np.int64), words.entries
+def add(index: Index, trie: Trie, more: Additions, word_class: int, class_cost: float) -> Array:
+    """Returns each word's entry.
+
+    A word that the lexicon has keeps its n-grams and its cost. A new one joins `word_class`, at `class_cost`.
+    """
+    numbers, entries = np.empty(len(more.masses), np.int64), index.entries
     for number, mass in enumerate(more.masses):
-        node, text = 0, more.text[more.text_bounds[number] : more.text_bounds[number + 1]]
+        text = more.text[more.text_bounds[number] : more.text_bounds[number + 1]]
+        node = 0
         for sound in more.sounds[more.sound_bounds[number] : more.sound_bounds[number + 1]]:
-            node = follow(words, node, sound) or _new_node(words, node, sound)
-            words.onward[node] = min(words.onward[node], -np.log10(mass))
-        words.here[node] = min(words.here[node], -np.log10(mass))
-        word, own = word_class, 0.0
-        for entry in range(*stored_at(words, node)):
+            node = follow(index, node, sound) or _add_node(index, node, sound)
+            index.lookahead_costs[node] = min(index.lookahead_costs[node], -np.log10(mass))
+        index.node_costs[node] = min(index.node_costs[node], -np.log10(mass))
+
+        word, cost, total_mass = word_class, class_cost, mass
+        for entry in range(*stored_at(index, node)):
             if _spells(entries, entry, text):
-                word = widen(entries.words[entry])
-                own = 10.0 ** (logprob_of(trie, 0, word) - entries.costs[entry])
-        entry = numbers[number] = _entry_for(words, node, text, word)
-        entries.costs[entry] = logprob_of(trie, 0, word) - np.log10(own + mass)
-        words.added.claims[entry - len(words.readings.tones)] = np.log10(max(more.wholes[number] / (own + mass), 1))
+                word, cost = widen(entries.words[entry]), entries.costs[entry]
+                total_mass = mass + 10.0 ** (logprob_of(trie, 0, word) - cost)
+        numbers[number] = _entry_for(index, node, text, word, cost)
+        place = place_among_added(index, numbers[number])
+        index.added.bonuses[place] = np.log10(total_mass) - (logprob_of(trie, 0, word) - cost)
+        index.added.whole_bonuses[place] = np.log10(max(more.whole_masses[number] / total_mass, 1))
     return numbers
 
 
 @inline
-def _new_node(words: Words, node: int, sound: int) -> int:
-    new = widen(words.added.sizes[0])
-    words.added.sizes[0] += 1
-    _link(words.added.edges, edge_code(node, sound), new)
-    return new
+def _add_node(index: Index, parent: int, sound: int) -> int:
+    node = widen(index.added.sizes[0])
+    index.added.sizes[0] += 1
+    put(index.added.edges, edge_code(parent, sound), node)
+    return node
 
 
 @inline
-def _entry_for(words: Words, node: int, text: Array, word: int) -> int:
-    """A new entry is linked in last, as other threads may be reading."""
-    entries, added, stored = words.entries, words.added, len(words.readings.tones)
-    entry = latest = added_at(words, node, ENTRIES)
-    while entry != ABSENT and not _spells(entries, entry, text):
-        entry = widen(added.earlier[entry - stored])
-    if entry == ABSENT:
-        entry = widen(added.sizes[1])
-        for point in text:
-            entries.text[added.sizes[2]] = point
-            added.sizes[2] += 1
-        entries.words[entry], entries.text_bounds[entry + 1] = word, added.sizes[2]
-        added.earlier[entry - stored], added.sizes[1] = latest, entry + 1
-        _link(added.edges, edge_code(node, ENTRIES), entry)
+def _entry_for(index: Index, node: int, text: Array, word: int, cost: float) -> int:
+    """The added entry at a node that spells `text`, which is made if there is none."""
+    entries, added = index.entries, index.added
+    latest = entry = added_at(index, node, LAST_ENTRY)
+    while entry != ABSENT:
+        if _spells(entries, entry, text):
+            return entry
+        entry = added_before(index, entry)
+
+    entry = widen(added.sizes[1])
+    for point in text:
+        entries.text[added.sizes[2]] = point
+        added.sizes[2] += 1
+    entries.words[entry], entries.costs[entry] = word, cost
+    entries.text_bounds[entry + 1] = added.sizes[2]
+    added.earlier[place_among_added(index, entry)] = latest
+    added.sizes[1] += 1
+    put(added.edges, edge_code(node, LAST_ENTRY), entry)  # It is linked in last, as other threads may be reading.
     return entry
 
 
 @inline
 def _spells(entries: Entries, entry: int, text: Array) -> bool:
     start = entries.text_bounds[entry]
-    same = entries.text_bounds[entry + 1] - start == len(text)
-    for place in range(len(text) if same else 0):
-        same &= entries.text[start + place] == text[place]
-    return same  # type: ignore[no-any-return]
-
-
-@inline
-def _link(edges: Array, code: int, target: int) -> None:
-    slot = slot_of(edges, code)
-    edges[slot, 0], edges[slot, 1] = code, target
+    if entries.text_bounds[entry + 1] - start != len(text):
+        return False
+    place = 0
+    while place < len(text) and entries.text[start + place] == text[place]:
+        place += 1
+    return place == len(text)
 
 
 @kernel
 def _rehash(edges: Array, larger: Array) -> None:
-    for row in range(len(edges)):
-        if edges[row, 1] != ABSENT:
-            _link(larger, edges[row, 0], edges[row, 1])
+    copy_rows(edges, larger)

@@ -5,78 +5,97 @@ from typing import NamedTuple
 import numpy as np
 
 from wenzi.core.compiled import Array, inline, kernel, widen
-from wenzi.core.hashtable import ABSENT, slot_of
+from wenzi.core.hashtable import ABSENT, SCRAMBLE, look_up
 from wenzi.lexicon.table import Lexicon, Readings, child
 from wenzi.lm.trie import Trie, logprob_of
 from wenzi.search.lattice import Entries
 
-ENTRIES = 0xFFFF  # in place of a sound, leads from a node to the last entry that was added there
+LAST_ENTRY = 0xFFFF  # In place of a sound, this leads from a node to the last entry that was added there.
+_LN_10 = 2.302585
 
 
 class Added(NamedTuple):
-    """Nodes and entries that are numbered on from the stored ones."""
+    """Nodes and entries that are numbered on from the stored ones. The middle arrays have an item for each entry."""
 
-    edges: Array  # a hash table from a node and a sound to a node
-    earlier: Array  # for each entry, the one that was added at its node before it, or ABSENT
-    claims: Array  # for each entry, how much less it costs when it is the whole input
-    sizes: Array  # how many nodes, entries and characters of text there are in all
+    edges: Array  # This is a hash table from a node and a sound to a node.
+    earlier: Array  # This is the entry that was added at the same node before, or ABSENT.
+    bonuses: Array  # Being the user's word takes this much off an entry's cost.
+    whole_bonuses: Array  # Being the whole input takes off this much more.
+    sizes: Array  # These count all nodes, entries and characters of text.
 
 
-class Words(NamedTuple):
+class Index(NamedTuple):
     readings: Readings
     entries: Entries
-    here: Array  # for each node, the cost under the unigram model of all its entries together
-    onward: Array  # and of all entries there and beyond
+    node_costs: Array  # Each is the unigram cost of all a node's entries together.
+    lookahead_costs: Array  # Each is the same for all entries at the node and beyond it.
     added: Added
 
 
-def words_of(lexicon: Lexicon, trie: Trie) -> tuple[Words, Array]:
-    """With nothing added; and the frequency of each sound."""
+def index_of(lexicon: Lexicon, trie: Trie) -> tuple[Index, Array]:
+    """An index to which nothing is added, and the frequency of each sound."""
     readings, entries = lexicon.readings, lexicon.entries
     frequencies = np.zeros(len(lexicon.alphabet))
-    here, onward = _masses(trie, readings, entries, frequencies)
-    for masses in (here, onward):
+    node_costs, lookahead_costs = _sum_masses(trie, readings, entries, frequencies)
+    for masses in (node_costs, lookahead_costs):
         np.negative(np.log10(masses, out=masses), out=masses)
-    sizes = np.array([len(here), len(entries.words), len(entries.text)])
-    added = Added(np.full((1, 2), ABSENT), np.empty(0, np.int32), np.empty(0, np.float32), sizes)
-    return Words(readings, entries, here, onward, added), frequencies / frequencies.sum()
+    sizes = np.array([len(node_costs), len(entries.words), len(entries.text)])
+    no_edges, no_bonuses = np.full((1, 2), ABSENT), np.empty(0, np.float32)
+    added = Added(no_edges, np.empty(0, np.int32), no_bonuses, no_bonuses, sizes)
+    return Index(readings, entries, node_costs, lookahead_costs, added), frequencies / frequencies.sum()
 
 
 @inline
 def edge_code(node: int, sound: int) -> int:
-    return (node << 16 | sound) * 0x2545F4914F6CDD1D
+    return (node << 16 | sound) * SCRAMBLE
 
 
 @inline
-def added_at(words: Words, node: int, sound: int) -> int:
-    edges = words.added.edges
-    return ABSENT if len(edges) == 1 else widen(edges[slot_of(edges, edge_code(node, sound)), 1])
+def added_at(index: Index, node: int, sound: int) -> int:
+    """Where an added edge leads, or `ABSENT`."""
+    edges = index.added.edges
+    return ABSENT if len(edges) == 1 else look_up(edges, edge_code(node, sound))
 
 
 @inline
-def follow(words: Words, node: int, sound: int) -> int:
+def place_among_added(index: Index, entry: int) -> int:
+    """It is below 0 for a stored entry."""
+    return entry - len(index.readings.tones)
+
+
+@inline
+def added_before(index: Index, entry: int) -> int:
+    """The entry that was added at the same node before this one, or `ABSENT`."""
+    return widen(index.added.earlier[place_among_added(index, entry)])
+
+
+@inline
+def follow(index: Index, node: int, sound: int) -> int:
     """The node that `sound` leads to, or 0."""
-    found = child(words.readings, node, sound) if node < len(words.readings.sounds) else 0
-    return found or max(added_at(words, node, sound), 0)
+    stored = child(index.readings, node, sound) if node < len(index.readings.sounds) else 0
+    return stored or max(added_at(index, node, sound), 0)
 
 
 @inline
-def stored_at(words: Words, node: int) -> tuple[int, int]:
+def stored_at(index: Index, node: int) -> tuple[int, int]:
     """The first of a node's stored entries, and where they stop."""
-    bounds = words.readings.entry_bounds
+    bounds = index.readings.entry_bounds
     return (widen(bounds[node]), widen(bounds[node + 1])) if node + 1 < len(bounds) else (0, 0)
 
 
 @kernel
-def _masses(trie: Trie, readings: Readings, entries: Entries, frequencies: Array) -> tuple[Array, Array]:
-    here, onward = np.empty(len(readings.sounds), np.float32), np.empty(len(readings.sounds), np.float32)
-    for node in range(len(here) - 1, -1, -1):
+def _sum_masses(trie: Trie, readings: Readings, entries: Entries, frequencies: Array) -> tuple[Array, Array]:
+    """The unigram probability of the entries at each node, and of those at it and beyond it."""
+    own_masses = np.empty(len(readings.sounds), np.float32)
+    subtree_masses = np.empty(len(readings.sounds), np.float32)
+    for node in range(len(own_masses) - 1, -1, -1):
         mass = 1e-30
         for entry in range(readings.entry_bounds[node], readings.entry_bounds[node + 1]):
-            mass += np.exp(2.302585 * (logprob_of(trie, 0, widen(entries.words[entry])) - entries.costs[entry]))
-        here[node] = mass
+            mass += np.exp(_LN_10 * (logprob_of(trie, 0, widen(entries.words[entry])) - entries.costs[entry]))
+        own_masses[node] = mass
         for next_node in range(readings.child_bounds[node], readings.child_bounds[node + 1]):
-            mass += onward[next_node]
-        onward[node] = mass
-        frequencies[readings.sounds[node]] += mass * (node > 0)
-    return here, onward
+            mass += subtree_masses[next_node]
+        subtree_masses[node] = mass
+        if node > 0:
+            frequencies[readings.sounds[node]] += mass
+    return own_masses, subtree_masses

@@ -1,4 +1,4 @@
-"""Turns a graph of sounds into a lattice of words, a position at a time, by walking the lexicon along every path.
+"""Turns a channel's arcs into a lattice of words, a position at a time, by walking the lexicon along every path.
 
 What was typed exactly is always followed. A correction is followed only while the words that it may lead to look likely
 beside the best at the same position.
@@ -10,44 +10,52 @@ import numpy as np
 
 from wenzi.core.compiled import Array, Record, inline, widen
 from wenzi.core.hashtable import ABSENT
-from wenzi.lexicon.index import ENTRIES, Words, added_at, follow, stored_at
-from wenzi.lexicon.table import TONED_SOUNDS, Readings
+from wenzi.lexicon.index import LAST_ENTRY, Index, added_at, added_before, follow, place_among_added, stored_at
+from wenzi.lexicon.table import Readings, tone_bit
 from wenzi.search.lattice import Lattice
-from wenzi.search.viterbi import Trellis, make_room
+from wenzi.search.viterbi import Trellis, insert_by_cost
 
-# What a channel makes of its input: one sound that may lead from one position to another.
+# An arc is what a channel makes of its input: one sound that may lead from one position to another.
 ARC = np.dtype(
     [
         ("start", "i4"),
         ("end", "i4"),
-        ("keys", "i4"),  # how many lie before the end
+        ("keys", "i4"),  # So many keys lie before the end.
         ("sound", "i2"),
-        ("tone", "i1"),  # 1 to 4, or 0 for any
-        ("exact", "?"),  # whether it needs no correction
+        ("tone", "i1"),  # Tones count from 1, and 0 stands for any.
+        ("exact", "?"),  # This tells whether the input needs no correction.
         ("cost", "f4"),
-        # By the channel's rough estimate:
-        ("past", "f4"),  # the cost of the best path to the end
-        ("detour", "f4"),  # how much more the best one through this arc costs
-        ("slack", "f4"),  # how much more the best whole path through the end costs than the best of all
+        # The last three are the channel's rough estimates, made without the language model.
+        ("past", "f4"),  # The best path to the end costs this much.
+        ("detour", "f4"),  # The best one through this arc costs this much more.
+        ("slack", "f4"),  # The best whole path through the end costs this much more than the best of all.
     ]
 )
-# The beginning of a reading. `typed` and `detour` are sums over its arcs, and `tones` are as in `Entry`.
+# A walk is a row of arcs that spells the beginning of some reading.
 WALK = np.dtype(
-    [("cost", "f4"), ("typed", "f4"), ("detour", "f4")]
-    + [(name, "i4") for name in ("node", "start", "depth", "tones")]
-    + [("exact", "?"), ("safe", "?")],
+    [
+        ("cost", "f4"),  # This estimates the best path through it, with the likeliest words that it may become.
+        ("channel_cost", "f4"),
+        ("detour", "f4"),
+        ("node", "i4"),
+        ("start", "i4"),
+        ("depth", "i4"),
+        ("tones", "i4"),  # This has the `tone_bit` of each tone that was given.
+        ("exact", "?"),
+        ("protected", "?"),  # A protected walk is not pruned by the beam.
+    ],
     align=True,
 )
 WRONG_TONE_COST = 3.0
-MOST_REGRET = 4.0  # no path is followed whose detours and slack come to this
-REACH = 128  # positions, that no arc of keys spans
-_SAFE_REGRET = 2.0
-_SAFE_BONUS = 100.0  # sorts before all others
-_MOST_INEXACT_CLAIM = 1.5
+ARC_BEAM = 4.0  # No walk is followed whose detour and slack come to this.
+MAX_ARC_LENGTH = 128  # No arc of keys spans so many positions.
+_PROTECTED_ARC_BEAM = 2.0
+_PROTECTED_BONUS = 100.0  # This sorts protected walks before all others.
+_MOST_INEXACT_WHOLE_BONUS = 1.5
 
 
 class Walks(NamedTuple):
-    """A row for each of the last positions, cheapest first. A walk's cost is that of a path with its likeliest end."""
+    """A ring of rows, one for each of the last positions. In a row, the cheapest walk comes first."""
 
     rows: Array
     sizes: Array
@@ -60,7 +68,7 @@ def new_walks(positions: int, size: int) -> Walks:
 
 @inline
 def row_of(walks: Walks, position: int) -> int:
-    return position & len(walks.sizes) - 1
+    return position & (len(walks.sizes) - 1)
 
 
 @inline
@@ -70,91 +78,126 @@ def width_at(arc: Record, width: float) -> float:
 
 
 @inline
-def walk_on(words: Words, arcs: Array, walks: Walks, trellis: Trellis, width: float) -> int:
-    """Follow some arcs that all end at one position. Returns how many spans that may give."""
-    row, size, least = walks.rows[row_of(walks, widen(arcs[0].end))], 0, np.inf
+def extend_walks(index: Index, arcs: Array, walks: Walks, trellis: Trellis, width: float) -> int:
+    """Fill the row of the position at which all these arcs end. Returns the most spans that its walks can give."""
+    end = row_of(walks, widen(arcs[0].end))
+    row, size, least_cost = walks.rows[end], 0, np.inf
     for arc in arcs:
-        before = walks.rows[row_of(walks, widen(arc.start))]
-        for number in range(-int(trellis.sizes[arc.start] > 0), walks.sizes[row_of(walks, widen(arc.start))]):
+        before = row_of(walks, widen(arc.start))
+        # Number -1 stands for a new word, which can begin only where some hypothesis ends.
+        for number in range(-1 if trellis.sizes[arc.start] else 0, walks.sizes[before]):
             node, start, depth, tones = 0, widen(arc.start), 0, 0
-            typed, detour, exact = arc.cost, arc.detour, arc.exact
+            channel_cost, detour, exact = arc.cost, arc.detour, arc.exact
             if number >= 0:
-                walk = before[number]
+                walk = walks.rows[before, number]
                 node, start, depth, tones = widen(walk.node), widen(walk.start), widen(walk.depth), widen(walk.tones)
-                typed, detour, exact = typed + walk.typed, detour + walk.detour, exact and walk.exact
-            # The best way into a position is safe too, so that some path always reaches the end.
-            safe = (exact and detour + arc.slack < _SAFE_REGRET) or (depth == 0 and detour == 0)
-            node = follow(words, node, widen(arc.sound)) if safe or detour + arc.slack < MOST_REGRET else 0
+                channel_cost += walk.channel_cost
+                detour += walk.detour
+                exact = exact and walk.exact
+
+            # The best way into a position is protected too, so that some path always reaches the end.
+            protected = (exact and detour + arc.slack < _PROTECTED_ARC_BEAM) or (depth == 0 and detour == 0)
+            if not protected and detour + arc.slack >= ARC_BEAM:
+                continue
+            node = follow(index, node, widen(arc.sound))
             if node == 0:
                 continue
-            cost = trellis.hypotheses[start, 0].cost + typed + words.onward[node]
-            least = min(least, cost)
-            if not safe and cost > least + width:
+            cost = trellis.hypotheses[start, 0].cost + channel_cost + index.lookahead_costs[node]
+            least_cost = min(least_cost, cost)
+            if protected:
+                cost -= _PROTECTED_BONUS
+            elif cost > least_cost + width:
                 continue
-            cost -= _SAFE_BONUS * safe
+
             if size < len(row) or cost < row[size - 1].cost:
                 size = min(size + 1, len(row))
-                kept = make_room(row, size - 1, cost)
-                kept.node, kept.start, kept.depth, kept.typed, kept.detour = node, start, depth + 1, typed, detour
-                kept.tones = tones | (1 << 4 * depth + arc.tone - 1 if arc.tone and depth < TONED_SOUNDS else 0)
-                kept.exact, kept.safe = exact, safe
-    while size and row[size - 1].cost > least + width:
+                kept = insert_by_cost(row, size - 1, cost)
+                kept.node, kept.start, kept.depth = node, start, depth + 1
+                kept.channel_cost, kept.detour = channel_cost, detour
+                kept.tones = tones | tone_bit(index.readings.tone_count, depth, widen(arc.tone))
+                kept.exact, kept.protected = exact, protected
+    while size and row[size - 1].cost > least_cost + width:
         size -= 1
-    walks.sizes[row_of(walks, widen(arcs[0].end))], spans = size, 0
-    for walk in row[:size]:
-        first, stop = stored_at(words, widen(walk.node))
-        spans += stop - first if walk.tones else 1
-        entry = added_at(words, widen(walk.node), ENTRIES)
-        while entry != ABSENT:
-            spans, entry = spans + 1, widen(words.added.earlier[entry - len(words.readings.tones)])
-    return spans
+    walks.sizes[end] = size
+    return _count_spans(index, row[:size])
 
 
 @inline
-def add_spans(words: Words, walks: Walks, lattice: Lattice, trellis: Trellis, position: int, last: bool) -> None:
-    """The entries that the walks to a position have reached. `last` is whether no key follows it."""
-    row, least = walks.rows[row_of(walks, position), : walks.sizes[row_of(walks, position)]], np.inf
-    for walk in row:
-        least = min(least, trellis.hypotheses[walk.start, 0].cost + walk.typed + words.here[walk.node])
-    size, stored = lattice.bounds[position], len(words.readings.tones)
-    for walk in row:
-        cost = trellis.hypotheses[walk.start, 0].cost + walk.typed + words.here[walk.node]
-        if walk.safe or cost < least + trellis.widths[position]:
-            first, stop = stored_at(words, widen(walk.node))
-            while first < stop:
-                end, wrong = _alike_in_tone(words.readings, first, stop, widen(walk.tones))
-                size, first = _add(lattice, size, walk, first, end, WRONG_TONE_COST * wrong), end
-                lattice.spans[size - 1].misfits = wrong
-            entry = added_at(words, widen(walk.node), ENTRIES)
-            while entry != ABSENT:
-                claim = claim_of(words, entry, walk.exact) if last and walk.start == 0 else 0.0
-                size = _add(lattice, size, walk, entry, entry + 1, -claim)
-                entry = widen(words.added.earlier[entry - stored])
+def _count_spans(index: Index, walks: Array) -> int:
+    count = 0
+    for walk in walks:
+        first, stop = stored_at(index, widen(walk.node))
+        count += stop - first if walk.tones else 1
+        entry = added_at(index, widen(walk.node), LAST_ENTRY)
+        while entry != ABSENT:
+            count += 1
+            entry = added_before(index, entry)
+    return count
+
+
+@inline
+def add_spans(index: Index, walks: Walks, lattice: Lattice, trellis: Trellis, position: int, is_last: bool) -> None:
+    """Add the entries that the walks to a position have reached. `is_last` tells that no key follows it."""
+    row = row_of(walks, position)
+    arrived = walks.rows[row, : walks.sizes[row]]
+    least_cost = np.inf
+    for walk in arrived:
+        least_cost = min(least_cost, _cost_as_word(index, trellis, walk))
+    size = lattice.bounds[position]
+    for walk in arrived:
+        if not walk.protected and _cost_as_word(index, trellis, walk) >= least_cost + trellis.widths[position]:
+            continue
+        first, last = stored_at(index, widen(walk.node))
+        while first < last:
+            stop, wrong_tones = _alike_in_tone(index.readings, first, last, widen(walk.tones))
+            _fill_span(lattice.spans[size], walk, (first, stop), wrong_tones, 0.0)
+            size += 1
+            first = stop
+        entry = added_at(index, widen(walk.node), LAST_ENTRY)
+        while entry != ABSENT:
+            bonus = _user_bonus(index, entry, walk.exact, is_last and walk.start == 0)
+            _fill_span(lattice.spans[size], walk, (entry, entry + 1), 0, bonus)
+            size += 1
+            entry = added_before(index, entry)
     lattice.bounds[position + 1] = size
 
 
 @inline
-def claim_of(words: Words, entry: int, exact: bool) -> float:
-    """How much less an added entry costs when it is the whole input."""
-    claim: float = words.added.claims[entry - len(words.readings.tones)]
-    return claim if exact else min(claim, _MOST_INEXACT_CLAIM)
+def _cost_as_word(index: Index, trellis: Trellis, walk: Record) -> float:
+    """An estimate of the best path that ends with the words at a walk's node."""
+    cost: float = trellis.hypotheses[walk.start, 0].cost + walk.channel_cost + index.node_costs[walk.node]
+    return cost
 
 
 @inline
-def _add(lattice: Lattice, size: int, walk: Record, first: int, stop: int, cost: float) -> int:
-    span = lattice.spans[size]
-    span.start, span.first, span.stop, span.cost, span.exact = walk.start, first, stop, walk.typed + cost, walk.exact
-    span.misfits = 0
-    return size + 1
+def _user_bonus(index: Index, entry: int, exact: bool, is_whole_input: bool) -> float:
+    place = place_among_added(index, entry)
+    bonus: float = np.float64(index.added.bonuses[place])
+    if is_whole_input:
+        whole_bonus = index.added.whole_bonuses[place]
+        bonus += whole_bonus if exact else min(whole_bonus, _MOST_INEXACT_WHOLE_BONUS)
+    return bonus
 
 
 @inline
-def _alike_in_tone(readings: Readings, first: int, last: int, typed: int) -> tuple[int, int]:
-    """Where the entries stop that contradict the same typed tones as `first`, and how many tones that is."""
-    missed, stop = typed & ~readings.tones[first], first + 1 if typed else last
-    while stop < last and typed & ~readings.tones[stop] == missed:
+def _fill_span(span: Record, walk: Record, entries: tuple[int, int], wrong_tones: int, user_bonus: float) -> None:
+    span.first, span.stop = entries
+    span.start, span.exact = walk.start, walk.exact
+    span.channel_cost, span.wrong_tones, span.user_bonus = walk.channel_cost, wrong_tones, user_bonus
+    span.cost = walk.channel_cost + WRONG_TONE_COST * wrong_tones - user_bonus
+
+
+@inline
+def _alike_in_tone(readings: Readings, first: int, last: int, given: int) -> tuple[int, int]:
+    """Where the entries stop that contradict the same given tones as `first`, and how many tones that is."""
+    if not given:
+        return last, 0
+    contradicted = given & ~widen(readings.tones[first])
+    stop = first + 1
+    while stop < last and given & ~widen(readings.tones[stop]) == contradicted:
         stop += 1
-    wrong = 0
-    while missed:
-        missed, wrong = missed & missed - 1, wrong + 1
-    return stop, wrong
+    count = 0
+    while contradicted:
+        contradicted &= contradicted - 1  # This clears the lowest bit that is set.
+        count += 1
+    return stop, count

@@ -1,8 +1,12 @@
-"""The lexicon: a trie over readings, whose nodes hold the entries that are read so."""
+"""The lexicon: a trie over readings, whose nodes hold the entries that are read so.
+
+Several entries may share one word of the language model. That is how a word has several readings or written forms.
+"""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from enum import IntFlag
 from typing import NamedTuple
 
 import numpy as np
@@ -11,67 +15,93 @@ from wenzi.core.compiled import Array, inline, widen
 from wenzi.search.lattice import Entries
 from wenzi.storage import arrayfile
 
-FORMAT = arrayfile.Format("lexicon", 1)
-TONED_SOUNDS = 4  # tones are kept for this many sounds of a reading, in four bits each
-# In a language without tones, those bits say how a word joins its neighbours in a phrase.
-FOLLOWS, LEADS, RUNS_ON = 1, 2, 4  # it joins the word before; the word after; a neighbour that runs on too
+FORMAT = arrayfile.Format("lexicon", 2)
+TONED_SOUNDS = 4  # Tones are kept for so many sounds of a reading. Each sound may have up to seven.
+
+
+class Role(IntFlag):
+    """How a word joins its neighbours in a phrase, in a language that is converted a phrase at a time."""
+
+    NONE = 0
+    FOLLOWS = 1  # It joins the word before, as a particle does.
+    LEADS = 2  # It joins the word after, as a prefix does.
+    RUNS_ON = 4  # It joins a neighbour that runs on too, as a numeral does.
 
 
 class Entry(NamedTuple):
-    reading: tuple[str, ...]  # sounds, such as toneless syllables
-    word: int  # in the language model
-    cost: float  # minus log10 P(text, reading | word)
-    text: str  # empty to leave the input as it is
-    tones: int = 0  # bit 4 i + t - 1 is set if sound i may have tone t
+    reading: tuple[str, ...]  # These are sounds, such as toneless syllables.
+    word: int  # This is its number in the language model.
+    cost: float  # This is minus log10 P(text, reading | word).
+    text: str  # If it is empty, the input is left as it is.
+    tones: int = 0  # This has the `tone_bit` of each tone that each sound may have.
+    role: Role = Role.NONE
 
 
 class Readings(NamedTuple):
     """Nodes are numbered breadth first from the root, 0, and a node's children are sorted by sound."""
 
-    sounds: Array  # that leads to each node
+    sounds: Array  # Each leads to the node of its number.
     child_bounds: Array
     entry_bounds: Array
-    tones: Array  # of each entry
+    tones: Array  # These are the tones of each entry.
+    tone_count: int  # The language has so many.
+
+
+@inline
+def tone_bit(tone_count: int, place: int, tone: int) -> int:
+    """The bit that stands for a tone on one sound of a reading, or 0 if there is no tone or no room for it."""
+    if tone == 0 or place >= TONED_SOUNDS:
+        return 0
+    return 1 << (tone_count * place + tone - 1)
 
 
 @inline
 def child(readings: Readings, node: int, sound: int) -> int:
     """The node that `sound` leads to, or 0."""
-    low, size = widen(readings.child_bounds[node]), readings.child_bounds[node + 1] - readings.child_bounds[node]
+    low = widen(readings.child_bounds[node])
+    size = readings.child_bounds[node + 1] - low
     while size > 1:
         half = size >> 1
-        low += half * (readings.sounds[low + half] <= sound)
+        low = low + half if readings.sounds[low + half] <= sound else low
         size -= half
     return low if size and readings.sounds[low] == sound else 0
 
 
 @dataclass(frozen=True)
 class Lexicon:
-    alphabet: list[str]  # the sounds, in the order of their numbers
+    alphabet: list[str]  # These are the sounds, in the order of their numbers.
     readings: Readings
     entries: Entries
-    text: str  # `entries.text` as a string
+    text: str  # This is `entries.text` as a string.
+    roles: Array
 
     @property
     def sounds(self) -> dict[str, int]:
         """The numbers of the sounds that are a whole reading. Any path of them leads to some text."""
-        firsts, bounds = range(1, self.readings.child_bounds[1]), self.readings.entry_bounds
-        numbers = [self.readings.sounds[node] for node in firsts if bounds[node] < bounds[node + 1]]
+        bounds = self.readings.entry_bounds
+        first_level = range(1, self.readings.child_bounds[1])
+        numbers = [self.readings.sounds[node] for node in first_level if bounds[node] < bounds[node + 1]]
         return {self.alphabet[number]: int(number) for number in numbers}
 
     @classmethod
-    def of(cls, arrays: dict[str, Array]) -> "Lexicon":
+    def of(cls, arrays: Mapping[str, Array]) -> "Lexicon":
         """Unfold the arrays that `tabulate` makes."""
-        child_bounds, entry_bounds = 1 + _bounds(arrays["children"]), _bounds(arrays["entries"])
-        readings = Readings(arrays["sounds"].astype(np.uint16), child_bounds, entry_bounds, arrays["tones"].copy())
+        if "tone count" not in arrays:  # Version 1 has one array, of four tones in Chinese and of roles in Japanese.
+            arrays = {**arrays, "tone count": np.array([4]), "roles": arrays["tones"]}
+        size = len(arrays["words"])
+        tones = arrays["tones"].astype(np.int32) if "tones" in arrays else np.zeros(size, np.int32)
+        roles = arrays["roles"].astype(np.uint8) if "roles" in arrays else np.zeros(size, np.uint8)
+        bounds = 1 + _bounds(arrays["children"]), _bounds(arrays["entries"])
+        readings = Readings(arrays["sounds"].astype(np.uint16), *bounds, tones, int(arrays["tone count"][0]))
+
         text = arrays["text"].tobytes().decode("utf-16-le")
-        points = np.frombuffer(bytearray(text, "utf-32-le"), np.int32)  # writable, as it is once words are added
+        points = np.frombuffer(bytearray(text, "utf-32-le"), np.int32)  # It is writable, as it is once words are added.
         words, costs = arrays["words"].astype(np.int32), arrays["costs"].astype(np.float32)
         entries = Entries(words, costs, _bounds(arrays["lengths"]), points)
-        return cls(arrays["alphabet"].tobytes().decode().split("\0"), readings, entries, text)
+        return cls(arrays["alphabet"].tobytes().decode().split("\0"), readings, entries, text, roles)
 
 
-def tabulate(entries: Iterable[Entry]) -> dict[str, Array]:
+def tabulate(entries: Iterable[Entry], tone_count: int = 0) -> dict[str, Array]:
     """The arrays of a lexicon file. They hold sizes in place of bounds, which takes a fraction of the bytes."""
     rows = sorted(entries, key=lambda entry: (len(entry.reading), entry))
     held = Counter(entry.reading for entry in rows)
@@ -79,17 +109,22 @@ def tabulate(entries: Iterable[Entry]) -> dict[str, Array]:
     nodes = sorted(prefixes, key=lambda reading: (len(reading), reading))
     children = Counter(node[:-1] for node in nodes[1:])
     numbers = {sound: number for number, sound in enumerate(sorted({node[-1] for node in nodes[1:]}))}
-    return {
+    arrays = {
         "alphabet": np.frombuffer("\0".join(numbers).encode(), np.uint8),
         "sounds": _narrow([0, *(numbers[node[-1]] for node in nodes[1:])]),
         "children": _narrow([children[node] for node in nodes]),
         "entries": _narrow([held[node] for node in nodes]),
         "words": _narrow([entry.word for entry in rows]),
         "costs": np.array([entry.cost for entry in rows], np.float16),
-        "tones": np.array([entry.tones for entry in rows], np.uint16),
         "lengths": _narrow([len(entry.text) for entry in rows]),
         "text": np.frombuffer("".join(entry.text for entry in rows).encode("utf-16-le"), np.uint8),
+        "tone count": _narrow([tone_count]),
     }
+    if tone_count:
+        arrays["tones"] = _narrow([entry.tones for entry in rows])
+    if any(entry.role for entry in rows):
+        arrays["roles"] = _narrow([int(entry.role) for entry in rows])
+    return arrays
 
 
 def _narrow(values: list[int]) -> Array:

@@ -33,11 +33,15 @@ class Stored(NamedTuple):
         return self.vocabulary.data.nbytes + sum(array.nbytes for array in self.trie)
 
     def save(self, path: Path) -> int:
-        """Returns the file's checksum. A trait of the model is an empty array of that name."""
+        """Returns the file's checksum."""
+        return arrayfile.write(path, FORMAT, self.arrays())
+
+    def arrays(self) -> dict[str, Array]:
+        """A trait of the model is an empty array of that name."""
         arrays = _arrays_of(self.trie)
         traits = {"characters": self.vocabulary.characters, "unnormalised": not self.normalised}
         arrays |= {trait: np.empty(0, np.uint8) for trait, held in traits.items() if held}
-        return arrayfile.write(path, FORMAT, {"vocabulary": self.vocabulary.data, **arrays})
+        return {"vocabulary": self.vocabulary.data, **arrays}
 
     @classmethod
     def of(cls, contents: arrayfile.Contents) -> "Stored":

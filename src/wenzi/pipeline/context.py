@@ -15,51 +15,62 @@ from wenzi.lm.trie import MISSING
 from wenzi.lm.vectors.model import TOPIC
 from wenzi.lm.vocabulary import EOS, UNK
 from wenzi.text.clauses import STAND_INS, cut_clauses
+from wenzi.text.script import Script
 
-WINDOW = 32  # characters of context that are looked at
+_WINDOW = 32  # So many characters of context are looked at.
 _LONGEST_WORD = 8
-_SPARE = 50  # predictions, as some are listed twice and some are not offered
+_SPARE_PREDICTIONS = 50  # Some words are listed twice, and some are not offered.
 # Marks and classes are no words, and harm is not suggested to anyone.
-_UNOFFERED = re.compile("[<、「」（）・死杀殺奸虐]|自[残伤傷尽焚]|轻生|跳楼|割腕|上吊|暴力|暴行|首吊").search
+_is_withheld = re.compile("[<、「」（）・死杀殺奸虐]|自[残伤傷尽焚]|轻生|跳楼|割腕|上吊|暴力|暴行|首吊").search
 
 
-class Before(NamedTuple):
-    """A row for each line."""
+class Contexts(NamedTuple):
+    """The text before each of some lines. The arrays are as in the kernel's `Batch`."""
 
-    histories: Array  # those that its context allows
-    topics: Array  # its last words
+    texts: Sequence[str]
+    histories: Array
+    topics: Array
 
 
-class Histories:
-    """Makes the rows from which a search begins. A word of the model is its text, and perhaps a slash and a reading."""
+class ContextReader:
+    """Cuts text into the language model's words. Such a word is its text, and perhaps a slash and a reading."""
 
-    def __init__(self, model: Stored, lang: str) -> None:
-        self._model, self._lang, self._size = model, lang, max(model.order - 1, 1)
+    def __init__(self, model: Stored, script: Script, letters: str) -> None:
+        self._model, self._script, self._letters = model, script, letters
+        self._history_size = max(model.order - 1, 1)
         # With no context, the input follows a break, a number or Latin letters: anything but a word of the language.
-        openings = [EOS, *map(model.vocabulary.find, STAND_INS.values())]
-        self._unknown = np.array([[[MISSING] * (self._size - 1) + [word] for word in openings]], np.int64)
+        openers = [EOS, *map(model.vocabulary.find, STAND_INS.values())]
+        padding = [MISSING] * (self._history_size - 1)
+        self._unknown_histories = np.array([[[*padding, word] for word in openers]], np.int64)
 
-    def before(self, contexts: Sequence[str]) -> Before:
-        histories, topics = self._unknown.repeat(len(contexts), axis=0), np.full((len(contexts), TOPIC), EOS)
-        for line, context in enumerate(contexts):
-            if context:
-                topics[line] = self._last_words(context, TOPIC)
-                histories[line] = topics[line, -self._size :]
-        return Before(histories, topics)
+    def read(self, texts: Sequence[str]) -> Contexts:
+        histories = self._unknown_histories.repeat(len(texts), axis=0)
+        topics = np.full((len(texts), TOPIC), EOS)
+        for line, text in enumerate(texts):
+            if text:
+                topics[line] = self._last_words(text, TOPIC)
+                histories[line] = topics[line, -self._history_size :]
+        return Contexts(texts, histories, topics)
 
-    def next_words(self, context: str, n: int) -> list[str]:
-        state, words = np.full(self._size, MISSING), self._model.vocabulary.words
-        follow(self._model.trie, state, np.array(self._last_words(context, self._size)))
-        listed, logprobs = continuations(self._model.trie, state, self._commonest[: n + _SPARE])
-        best = np.argpartition(-logprobs, min(n + _SPARE, len(listed) - 1))[: n + _SPARE]
-        texts = (words[word].partition("/")[0] for word in listed[best[np.argsort(-logprobs[best])]].tolist())
-        return [text for text in dict.fromkeys(texts) if not _UNOFFERED(text)][:n]
+    def predict(self, context: str, n: int) -> list[str]:
+        """The likeliest next words."""
+        trie, enough = self._model.trie, n + _SPARE_PREDICTIONS
+        state = np.full(self._history_size, MISSING)
+        follow(trie, state, np.array(self._last_words(context, self._history_size)))
+        words, logprobs = continuations(trie, state, self._commonest[:enough])
+        best = np.argpartition(-logprobs, min(enough, len(words) - 1))[:enough]
+        ranked = words[best[np.argsort(-logprobs[best])]].tolist()
+        texts = dict.fromkeys(map(self._text_of, ranked))
+        return [text for text in texts if not _is_withheld(text)][:n]
+
+    def _text_of(self, word: int) -> str:
+        return self._model.vocabulary.words[word].partition("/")[0]
 
     @cached_property
-    def _numbers(self) -> dict[str, int]:
-        """The commonest word of each text."""
+    def _word_by_text(self) -> dict[str, int]:
+        """The commonest word that has each text."""
         words = self._model.vocabulary.words
-        return {words[number].partition("/")[0]: number for number in self._commonest[::-1].tolist()}
+        return {words[word].partition("/")[0]: word for word in self._commonest[::-1].tolist()}
 
     @cached_property
     def _commonest(self) -> Array:
@@ -67,10 +78,11 @@ class Histories:
 
     def _last_words(self, context: str, count: int) -> list[int]:
         """Cut from the right into the longest words that the model knows, with </s> for breaks and before the start."""
-        text, numbers, words = cut_clauses(context[-WINDOW:].rstrip(" "), self._lang), self._numbers, list[int]()
+        text = cut_clauses(self._script.read(context[-_WINDOW:]).rstrip(" "), self._letters)
+        known, words = self._word_by_text, list[int]()
         while text and len(words) < count:
             endings = (text[-size:] for size in range(_LONGEST_WORD, 1, -1))
-            word = next((ending for ending in endings if ending in numbers), text[-1])
-            words.append(EOS if word == "\n" else numbers.get(STAND_INS.get(word, word), UNK))
-            text = text.removesuffix(word)
+            last = next((ending for ending in endings if ending in known), text[-1])
+            words.append(EOS if last == "\n" else known.get(STAND_INS.get(last, last), UNK))
+            text = text.removesuffix(last)
         return [EOS] * (count - len(words)) + words[::-1]

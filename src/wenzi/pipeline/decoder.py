@@ -1,106 +1,132 @@
-"""The compiled path from a channel's arcs to the best paths, for a batch of lines in one call."""
+"""The decoder: a channel's arcs and their context in, N-best lists out. Nothing else calls the kernel."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.core.compiled import Array, enlarged, kernel, widen
-from wenzi.lexicon.index import Words
-from wenzi.lexicon.match import REACH, Walks, add_spans, new_walks, walk_on, width_at
+from wenzi.core.compiled import Array, steady
+from wenzi.lexicon.dictionary import Dictionary
+from wenzi.lexicon.match import ARC, MAX_ARC_LENGTH, new_walks
 from wenzi.lm.trie import Trie
 from wenzi.lm.vectors.model import Vectors
-from wenzi.search.astar import Step, Wanted, best_paths
+from wenzi.pipeline import kernel
+from wenzi.pipeline.context import Contexts
+from wenzi.pipeline.kernel import Batch, Models, Workspace
+from wenzi.pipeline.nbest import CHANNEL, LEXICON, NGRAM, TONES, USER, VECTORS, NBest, Path
+from wenzi.search.astar import NBestOptions
 from wenzi.search.lattice import SPAN, Lattice
-from wenzi.search.reorder import costs_of, take_cheapest
-from wenzi.search.viterbi import Beam, Trellis, begin, extend, new_trellis
+from wenzi.search.viterbi import Beam, new_trellis
 
-Found = tuple[int, float, float, int]  # a path's line, its cost, the typing's part of that, and where its steps stop
-
-
-class Batch(NamedTuple):
-    arcs: Array  # each line's are sorted by their end, and some end at every position
-    bounds: Array  # of each line's arcs
-    histories: Array  # for each line
-    topics: Array  # for each line, the words before it
-    open_costs: Array  # for each line, of stopping before the last position, whose arcs close the clause
+_NO_ARCS = np.empty(0, ARC)
+_FIRST_SPANS, _FIRST_POSITIONS = 256, 128  # There is room for so many before anything has to grow.
 
 
-class Search(NamedTuple):
-    """The state of a search of one line. `bounds` and `keys` are those of its lattice."""
+class Input(NamedTuple):
+    """What a channel made of some lines. The arrays are as in `Batch`."""
 
-    walks: Walks
+    keys: Sequence[str]  # These are each line's, for its words to be cut from.
+    arcs: Array
     bounds: Array
-    keys: Array
-    trellis: Trellis
-    width: float
+    open_costs: Array
+    longest_arc: int = MAX_ARC_LENGTH
+    lattice: Lattice | None = None
+
+    @classmethod
+    def of_sounds(cls, arcs: Array) -> "Input":
+        """One whole clause that has no keys, as in speech."""
+        longest = int((arcs["end"] - arcs["start"]).max()) + 1
+        return cls([""], arcs, np.array([0, len(arcs)]), np.array([np.inf]), longest)
+
+    @classmethod
+    def of_words(cls, lattice: Lattice) -> "Input":
+        """One line whose words the channel has found itself, as in handwriting."""
+        return cls([""], _NO_ARCS, np.array([0, 0]), np.array([np.inf]), 1, lattice)
 
 
-def new_search(trie: Trie, positions: int, beam: Beam, reach: int = REACH) -> Search:
-    """No arc is as long as `reach` positions."""
-    bounds, keys = np.zeros((2, positions + 1), np.int64)
-    return Search(
-        new_walks(min(positions, reach), 2 * beam.size + 32),
-        bounds,
-        keys,
-        new_trellis(trie, positions, beam),
-        beam.width,
-    )
+class Scorers:
+    """The models that all decoders of one pipeline share."""
+
+    def __init__(self, trie: Trie, vectors: Vectors) -> None:
+        self.trie, self.vectors = trie, vectors
+        self.steady = cache(steady)  # A model's arrays keep their types, even as words are added.
 
 
-def no_spans() -> Array:
-    return np.empty(256, SPAN)
+class Decoder:
+    """It is for one thread. An incremental one takes a line at a time, and keeps its work from one key to the next."""
+
+    def __init__(self, scorers: Scorers, dictionary: Dictionary, beam: Beam, is_incremental: bool = False) -> None:
+        self._scorers, self._beam, self._is_incremental = scorers, beam, is_incremental
+        self._workspace: Workspace | None = None
+        self._spans, self._arcs = np.empty(_FIRST_SPANS, SPAN), _NO_ARCS
+        self._contexts: Contexts | None = None
+        self.dictionary = dictionary  # The last search used this one.
+
+    def decode(
+        self,
+        dictionary: Dictionary,
+        given: Input,
+        contexts: Contexts,
+        options: NBestOptions,
+        kept: int,
+        final_width: float = 0.0,
+    ) -> list[NBest]:
+        """The `kept` best paths of each line, best first. The last two arguments are as for the kernel."""
+        if contexts is not self._contexts or dictionary is not self.dictionary:
+            self._arcs = _NO_ARCS
+        self._contexts, self.dictionary = contexts, dictionary
+        workspace = self._workspace_for(given)
+        index = dictionary.index
+        text_of: Callable[[int], str] = dictionary.text
+        if lattice := given.lattice:
+            index, text_of = index._replace(entries=lattice.entries), _reader_of(lattice)
+            workspace, self._spans = workspace._replace(bounds=lattice.bounds, keys=lattice.keys), lattice.spans
+
+        models = Models(self._scorers.trie, index, self._scorers.vectors)
+        batch = Batch(given.arcs, given.bounds, given.open_costs, contexts.histories, contexts.topics)
+        decode = self._scorers.steady(kernel.decode)
+        rows, steps, self._spans = decode(models, batch, workspace, self._spans, self._arcs, options, kept, final_width)
+        if self._is_incremental:
+            self._arcs = given.arcs
+
+        lists = [NBest([], text, contexts.topics[line], index.entries) for line, text in enumerate(contexts.texts)]
+        first = 0
+        for line, is_contender, stop, score, (channel, tones, lexicon, ngram, vectors, user) in rows:
+            keys, own_steps = given.keys[line], steps[first:stop]
+            texts = [text_of(entry) or keys[start:end] for start, end, entry in own_steps]
+            scores = {CHANNEL: channel, TONES: tones, LEXICON: lexicon, NGRAM: ngram, VECTORS: vectors, USER: user}
+            lists[line].paths.append(Path(texts, own_steps, keys, scores, score, is_contender))
+            first = stop
+        return lists
+
+    def inspect(self, find: Callable[..., Array], n: int) -> Array:
+        """Run another kernel over the last search of an incremental decoder, such as one that finds first words."""
+        search = self._workspace, self._spans, self._arcs
+        found: Array = self._scorers.steady(find)(self._scorers.trie, self.dictionary.index, *search, n)
+        return found
+
+    def _workspace_for(self, given: Input) -> Workspace:
+        if given.lattice:
+            positions = len(given.lattice.keys)
+        else:
+            ends = given.arcs["end"]
+            positions = 1 + int(ends[-1] if len(given.keys) == 1 else ends.max())
+        if self._workspace and positions <= len(self._workspace.trellis.sizes):
+            return self._workspace
+
+        # An edit may take an incremental search back to any position, so it keeps the walks of them all.
+        if self._is_incremental:
+            positions = rows_of_walks = max(2 * positions, _FIRST_POSITIONS)
+        else:
+            rows_of_walks = min(positions, given.longest_arc)
+        walks = new_walks(rows_of_walks, 2 * self._beam.size + 32)
+        bounds, keys = np.zeros((2, positions + 1), np.int64)
+        trellis = new_trellis(self._scorers.trie, positions, self._beam)
+        self._workspace, self._arcs = Workspace(walks, bounds, keys, trellis, self._beam.width), _NO_ARCS
+        return self._workspace
 
 
-def cut(paths: list[Found], steps: list[Step]) -> Iterator[tuple[int, float, float, list[Step]]]:
-    """Each path that `decode` gave, with its own steps."""
-    start = 0
-    for line, cost, typing, stop in paths:
-        yield line, cost, typing, steps[start:stop]
-        start = stop
-
-
-class Models(NamedTuple):
-    trie: Trie
-    words: Words
-    vectors: Vectors
-
-
-@kernel
-def decode(
-    models: Models, batch: Batch, search: Search, spans: Array, known: int, wanted: Wanted
-) -> tuple[list[Found], list[Step], Array]:
-    """Each line's best paths, all their steps, and the spans.
-
-    If `search` and `spans` are those of a line that had the same first `known` arcs, the work on those is kept.
-    """
-    (trie, words, vectors), trellis = models, search.trellis
-    paths, steps = [(0, 0.0, 0.0, 0)][:0], [(0, 0, 0, 0)][:0]
-    for line in range(len(batch.histories)):
-        arcs, stop = batch.arcs[batch.bounds[line] : batch.bounds[line + 1]], known
-        if known == 0:
-            trellis.widths[0], search.walks.sizes[0] = search.width, 0
-            begin(trie, trellis, batch.histories[line])
-        while stop < len(arcs):
-            first, position = stop, widen(arcs[stop].end)
-            while stop < len(arcs) and arcs[stop].end == position:
-                stop += 1
-            search.keys[position], trellis.widths[position] = arcs[first].keys, width_at(arcs[first], search.width)
-            needed = walk_on(words, arcs[first:stop], search.walks, trellis, trellis.widths[position])
-            if search.bounds[position] + needed > len(spans):
-                spans = enlarged(spans, 2 * len(spans) + needed)
-            lattice = Lattice(words.entries, spans, search.bounds, search.keys)
-            add_spans(words, search.walks, lattice, trellis, position, position + 1 == arcs[-1].end)
-            extend(trie, lattice, trellis, position)
-        lattice = Lattice(words.entries, spans, search.bounds, search.keys)
-        end = widen(arcs[-1].end)
-        ends, listed = ((end, 0.0), (end - 1, batch.open_costs[line])), [(0, 0, 0, 0)][:0]
-        found = best_paths(trie, lattice, trellis, ends, wanted, listed)
-        costs = costs_of(vectors, lattice, batch.topics[line], found, listed, wanted)
-        for _ in range(min(wanted.n, len(found))):
-            (number, cost), typing = take_cheapest(costs), 0.0
-            for step in range(found[number - 1][1] if number else 0, found[number][1]):
-                steps.append(listed[step])
-                typing += spans[listed[step][3]].cost
-            paths.append((line, cost, typing, len(steps)))
-    return paths, steps, spans
+def _reader_of(lattice: Lattice) -> Callable[[int], str]:
+    text, bounds = lattice.entries.text.tobytes().decode("utf-32-le"), lattice.entries.text_bounds
+    return lambda entry: text[bounds[entry] : bounds[entry + 1]]

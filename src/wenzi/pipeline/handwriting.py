@@ -1,6 +1,7 @@
-"""Drawn characters to text: the likelihood of each drawing, times the language model."""
+"""Drawn characters to candidates. The recogniser's guesses become a lattice of words, for the pipeline to search."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -10,67 +11,94 @@ from wenzi.channels.strokes.recogniser import Guesses, bundled
 from wenzi.lexicon.spellings import Options, Spellings
 from wenzi.lm.predict import unigram_logprobs
 from wenzi.lm.vocabulary import EOS
-from wenzi.pipeline.converter import Converter
+from wenzi.pipeline.candidates import Candidate, make_candidates
+from wenzi.pipeline.decoder import Input
+from wenzi.pipeline.nbest import Path, with_leaders_first
+from wenzi.pipeline.pipeline import Pipeline
+from wenzi.pipeline.rescoring import Depth
 from wenzi.search.viterbi import Beam
-from wenzi.search.whole import search
 from wenzi.text.clauses import LATIN, NUMBER, cut_clauses
-from wenzi.text.script import Script
+from wenzi.text.script import AS_WRITTEN, Script
 
-_OPEN = 3  # characters of context that may begin a word which the drawing goes on with
-_IN_ROW = 12  # guesses at each character of a row
-_OTHER_SCRIPT = 2.0  # the cost of a traditional character among simplified ones, or the reverse
-_LETTER, _CAPITAL, _MARK, _UNKNOWN = 1.2, 1.8, 1.5, 4.5  # the last is of a character that the lexicon lacks
+_OPEN_CHARACTERS = 3  # So many characters of context may begin a word that the drawing goes on with.
+_GUESSES_IN_ROW = 12  # In a row, so many guesses are kept for each character.
+_ROW_WIDTH = 6.0  # The beam is this wide for the one best reading of a row.
+_OTHER_SCRIPT_COST = 2.0  # A traditional character among simplified ones costs this, and so does the reverse.
+_LETTER_COST, _CAPITAL_COST, _MARK_COST, _ASCII_MARK_COST = 1.2, 1.8, 1.5, 3.0
+_UNKNOWN_COST = 4.5  # A character that the lexicon lacks costs this.
 _traditional = cache(lambda: Script("traditional"))
 
 
-class Reader:
+class Handwriting:
     """Threads may share it."""
 
-    def __init__(self, converter: Converter) -> None:
-        self._converter, self._recogniser, find = converter, bundled(), converter.model.vocabulary.find
-        self._spellings = Spellings(converter.stock.words.entries, unigram_logprobs(converter.model.trie))
-        self._runs = find(NUMBER), find(LATIN)
-        self._unknown = find("<character>" if converter.lang == "zh" else "<other>")
+    def __init__(self, pipeline: Pipeline) -> None:
+        self._pipeline, self._recogniser = pipeline, bundled()
+        vocabulary, trie, _ = pipeline.model.language_model
+        self._stock_spellings = Spellings.of(pipeline.stock, unigram_logprobs(trie))
+        self._current = pipeline.stock, self._stock_spellings
+        self._number, self._latin = vocabulary.find(NUMBER), vocabulary.find(LATIN)
+        self._unknown = vocabulary.find(pipeline.language.unknown_character)
 
-    def read(self, row: Sequence[Ink], n: int, context: str) -> list[tuple[list[str], float]]:
-        """The words of the best texts, each with its log10 score."""
-        converter, tail = self._converter, context[-_OPEN:]
-        known = next(tail[start:] for start in range(len(tail) + 1) if self._is_plain(tail[start:]))
-        guesses = [self._recogniser.guess(ink, n if len(row) == 1 else 0) for ink in row]
-        kept = slice(None if len(row) == 1 else _IN_ROW)
-        places = [Guesses(np.array([character]), np.zeros(1)) for character in known]
-        places += [Guesses(characters[kept], costs[kept]) for characters, costs in guesses]
-        lattice = self._spellings.lattice(list(map(self._options, places)))
-        [histories] = converter.histories([context.removesuffix(known)]).histories
-        beam = Beam(max(3 * n, 32), np.inf if len(row) == 1 or n > 1 else 6.0)
-        routes = search(converter.model.trie, lattice, beam, n, histories)
-        text, bounds = lattice.entries.text.tobytes().decode("utf-32-le"), lattice.entries.text_bounds
-        found = []
-        for cost, ends, entries in routes:
-            steps = zip(ends - len(known), bounds[entries], bounds[entries + 1], strict=True)
-            found.append(([text[max(low, high - end) : high] for end, low, high in steps if end > 0], -cost))
-        return found
+    def read(self, row: Sequence[Ink], n: int, context: str) -> list[Candidate]:
+        pipeline, is_single = self._pipeline, len(row) == 1
+        opening = self._opening_of(context)
+        places = [Guesses(np.array([character]), np.zeros(1)) for character in opening]
+        for ink in row:
+            characters, costs = self._recogniser.guess(ink, n if is_single else 0)
+            kept = slice(None if is_single else _GUESSES_IN_ROW)
+            places.append(Guesses(characters[kept], costs[kept]))
+        given = Input.of_words(self._spellings().lattice(list(map(self._options, places))))
 
-    def _is_plain(self, text: str) -> bool:
-        return cut_clauses(text, self._converter.lang) == text and not any(map(str.isascii, text))
+        beam = Beam(3 * n, np.inf if is_single or n > 1 else _ROW_WIDTH)
+        depth = Depth.covering([pipeline.depth, Depth(beam=beam)])
+        contexts = pipeline.context_reader.read([context.removesuffix(opening)])
+        [nbest] = pipeline.run(pipeline.new_decoder(depth), given, contexts, n, depth=depth)
+        drawn = (_without_opening(path, len(opening)) for path in with_leaders_first(nbest.paths)[:n])
+        return make_candidates(drawn, AS_WRITTEN)
+
+    def _spellings(self) -> Spellings:
+        """With the user's words as they are now."""
+        (known, spellings), dictionary = self._current, self._pipeline.memory.dictionary
+        if dictionary is not known:
+            spellings = self._stock_spellings.with_added(dictionary)
+            self._current = dictionary, spellings
+        return spellings
+
+    def _opening_of(self, context: str) -> str:
+        """The longest end of the context that may be the start of a word."""
+        tail = context[-_OPEN_CHARACTERS:]
+        while tail and (cut_clauses(tail, self._pipeline.language.letters) != tail or any(map(str.isascii, tail))):
+            tail = tail[1:]
+        return tail
 
     def _options(self, guesses: Guesses) -> Options:
-        shown, costs = spelled, _ = guesses
-        if self._converter.lang == "zh":
-            script = self._converter.script
+        shown, costs = guesses
+        spelled = shown
+        if self._pipeline.language.scripts:
+            script = self._pipeline.script
             spelled = np.array(list((_traditional() if script.is_simplified else script).read(" ".join(shown))[::2]))
-            costs = costs + _OTHER_SCRIPT * np.array(
-                [each not in self._forms(own) for each, own in zip(shown, spelled, strict=True)]
-            )
-        words, word_costs = np.array(list(map(self._sign, shown.tolist()))).T
-        return Options(shown, spelled, costs, words.astype(int), word_costs, np.isin(words, self._runs))
+            is_usual = [form in self._forms(character) for form, character in zip(shown, spelled, strict=True)]
+            costs = costs + np.where(is_usual, 0.0, _OTHER_SCRIPT_COST)
+        words, word_costs = np.array(list(map(self._word_of, shown.tolist()))).T
+        runs_on = np.isin(words, (self._number, self._latin))
+        return Options(shown, spelled, costs, words.astype(int), word_costs, runs_on)
 
-    def _sign(self, character: str) -> tuple[int, float]:
-        """The word that a character stands for by itself, and its cost among those that do."""
-        if character.isascii() and character.isalnum():
-            return self._runs[character.isalpha()], _CAPITAL if character.isupper() else _LETTER
-        return (self._unknown, _UNKNOWN) if character.isalpha() else (EOS, _MARK + _MARK * character.isascii())
+    def _word_of(self, character: str) -> tuple[int, float]:
+        """The word that a character stands for by itself, and its cost among the characters that do."""
+        if not character.isascii():
+            return (self._unknown, _UNKNOWN_COST) if character.isalpha() else (EOS, _MARK_COST)
+        if character.isalpha():
+            return self._latin, _CAPITAL_COST if character.isupper() else _LETTER_COST
+        return (self._number, _LETTER_COST) if character.isdigit() else (EOS, _ASCII_MARK_COST)
 
     def _forms(self, character: str) -> list[str]:
-        """Of a simplified character, in the user's script."""
-        return [*self._converter.script.forms(character), *self._converter.script.write([character])]
+        """The forms of a simplified character in the user's script."""
+        return [*self._pipeline.script.forms(character), *self._pipeline.script.write([character])]
+
+
+def _without_opening(path: Path, size: int) -> Path:
+    """Leave out the first `size` characters, which are the context's."""
+    kept = [(text, step) for text, step in zip(path.texts, path.steps, strict=True) if step[1] > size]
+    texts = [text[max(size - start, 0) :] for text, (start, _, _) in kept]
+    return replace(path, texts=texts, steps=[step for _, step in kept])

@@ -1,111 +1,67 @@
-"""A search that follows the keys as they change, at a cost for each that does not grow with the line."""
+"""The pipeline for keys that change one at a time. It searches again only from the first place that differs."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from itertools import islice
 
-import numpy as np
+from wenzi.core.compiled import Array
+from wenzi.lexicon.dictionary import Dictionary
+from wenzi.pipeline.candidates import Candidate, make_candidates
+from wenzi.pipeline.nbest import CHANNEL, LEXICON, MOST_LEADERS, NGRAM, USER, Path, leaders_of
+from wenzi.pipeline.pipeline import SHORT_LIST, Pipeline
 
-from wenzi.core.compiled import Array, kernel
-from wenzi.lexicon.match import ARC
-from wenzi.pipeline.converter import Converter
-from wenzi.pipeline.decoder import cut, decode, new_search, no_spans
-from wenzi.pipeline.ranking import Piece, pieces_of
-
-WINDOW = 48  # keys that are searched together. Past that, the words of the first two thirds are settled.
-_SENTENCES, _MARGIN = 3, 1.5
-_WORDS = 10  # that are found at first
-
-
-Sentence = list[Piece]
-
-
-class Window:
-    """One search, which is redone only from the first position whose arcs have changed."""
-
-    def __init__(self, converter: Converter) -> None:
-        self._converter, self.dictionary = converter, converter.dictionary
-        self._search, self._spans = new_search(converter.model.trie, 2 * WINDOW + 3, converter.beam), no_spans()
-        self._keys, self._context, self._histories = "", "", converter.histories([""])
-        self._arcs, self._sentences, self._words = np.empty(0, ARC), list[Sentence](), list[tuple[float, int, int]]()
-
-    def sentences(self, keys: str, context: str) -> list[Sentence]:
-        converter = self._converter
-        if context != self._context or self.dictionary is not converter.dictionary:
-            self._keys, self._arcs, self.dictionary = "", self._arcs[:0], converter.dictionary
-            self._context, self._histories = context, converter.histories([context])
-        if keys != self._keys:
-            batch = converter.batch([converter.channel.read(keys)], self._histories)
-            arcs, known = batch.arcs, _shared(self._arcs, batch.arcs)
-            wanted = converter.wanted(_SENTENCES, _MARGIN)
-            paths, steps, self._spans = converter.steady(decode)(
-                converter.models(self.dictionary), batch, self._search, self._spans, known, wanted
-            )
-            self._keys, self._arcs, self._words = keys, arcs, []
-            self._sentences = [pieces_of(self.dictionary, keys, path) for *_, path in cut(paths, steps)]
-        return self._sentences
-
-    def words(self, find: Callable[..., Array]) -> Iterator[Piece]:
-        """Those that a kernel finds in the last search. Each time that they run out, they are given again with more."""
-        trie, wanted, find = self._converter.model.trie, _WORDS, self._converter.steady(find)
-        while True:
-            if len(self._words) < wanted:
-                self._words = find(trie, self.dictionary.words, self._search, self._spans, self._arcs, wanted).tolist()
-            for _, keys, entry in self._words:
-                yield Piece(self.dictionary.text(entry) or self._keys[:keys], self._keys[:keys], entry)
-            if len(self._words) < wanted:
-                return
-            wanted *= 16
-
-
-class _Settled(NamedTuple):
-    seen: str  # the keys that were known when it was settled
-    length: int  # of the keys that it covers
-    pieces: list[Piece]  # from the start of the line
-    context: str  # for what follows
+_FIRST_BATCH, _BATCH_GROWTH = 10, 16  # First words are found in batches that grow, as most are never looked at.
 
 
 class LiveSearch:
-    def __init__(self, converter: Converter) -> None:
-        self._converter, self.head, self._tail = converter, Window(converter), Window(converter)
-        self._settled = [_Settled("", 0, [], "")]
+    """It is for one thread."""
 
-    def sentences(self, keys: str, context: str) -> list[Sentence]:
-        """The best conversions of all the keys."""
-        if context != self._settled[0].context or self.head.dictionary is not self._converter.dictionary:
-            self._settled = [_Settled("", 0, [], context)]
-        found = self.head.sentences(keys[:WINDOW], context)
-        if len(keys) <= WINDOW:
-            return found
-        while len(keys) <= len(self._settled[-1].seen) or not keys.startswith(self._settled[-1].seen):
-            self._settled.pop()
+    def __init__(self, pipeline: Pipeline) -> None:
+        self._pipeline, self._decoder = pipeline, pipeline.new_decoder(is_incremental=True)
+        self._contexts = pipeline.context_reader.read([""])
+        self._keys, self._input = "", pipeline.read_keys([""])
+        self._leaders: list[Path] = []
+
+    @property
+    def dictionary(self) -> Dictionary:
+        """The one that the entries of the last paths belong to."""
+        return self._decoder.dictionary
+
+    def paths(self, keys: str, context: str) -> list[Path]:
+        """The leaders of the line's N-best list, with which `Pipeline.convert` begins too."""
+        pipeline = self._pipeline
+        if context != self._contexts.texts[0]:
+            self._contexts = pipeline.context_reader.read([context])
+        self._keys, self._input = keys, pipeline.read_keys([keys])
+        [nbest] = pipeline.run(self._decoder, self._input, self._contexts, MOST_LEADERS, margin=0.0)
+        self._leaders = leaders_of(nbest.paths)
+        return self._leaders
+
+    def candidates(self, keys: str, context: str) -> list[Candidate]:
+        return make_candidates(self.paths(keys, context), self._pipeline.script, self._pipeline.last_pick(keys))
+
+    def first_words(self, find: Callable[..., Array]) -> Iterator[Path]:
+        """The words that a kernel finds in the last search, best first. Each batch repeats the one before it."""
+        wanted = _FIRST_BATCH
         while True:
-            _, length, pieces, context = self._settled[-1]
-            found = (self._tail if length else self.head).sentences(keys[length : length + WINDOW], context)
-            if len(keys) <= length + WINDOW:
-                return [pieces + rest for rest in found]
-            self._settled.append(_settle(self._settled[-1], keys[: length + WINDOW], found[0]))
+            words = self._decoder.inspect(find, wanted).tolist()
+            for _, length, entry, channel, user, lexicon, ngram in words:
+                text = self.dictionary.text(entry) or self._keys[:length]
+                scores = {CHANNEL: channel, LEXICON: lexicon, NGRAM: ngram, USER: user}
+                yield Path([text], [(0, length, entry)], self._keys, scores, channel + lexicon + ngram + user)
+            if len(words) < wanted:
+                return
+            wanted *= _BATCH_GROWTH
 
-
-def _settle(before: _Settled, seen: str, found: list[Piece]) -> _Settled:
-    pieces, length, context = list(before.pieces), before.length, before.context
-    for piece in found:
-        pieces.append(piece)
-        length, context = length + len(piece.keys), context[-WINDOW:] + piece.text
-        if length - before.length >= WINDOW * 2 // 3:
-            break
-    return _Settled(seen, length, pieces, context)
-
-
-@kernel
-def _shared(old: Array, new: Array) -> int:
-    """How many arcs end at positions that need no new search. The last position of the keys always does."""
-    if not len(old):
-        return 0
-    ours, theirs, same = old.view(np.uint8), new.view(np.uint8), 0
-    while same < min(len(ours), len(theirs)) - 1 and ours[same] == theirs[same]:
-        same += 1
-    same //= old.itemsize
-    position = min(old[same].end, new[same].end, old[-1].end - 1, new[-1].end - 1)
-    while same and new[same - 1].end >= position:
-        same -= 1
-    return same
+    def in_list_order(self, words: Iterator[Path]) -> Iterator[Path]:
+        """The same words, but the first ones that cover all the keys trade places to follow the N-best list."""
+        shown = {path.text for path in self._leaders}
+        first = [path for path in islice(words, _FIRST_BATCH) if path.text not in shown]
+        places = [place for place, path in enumerate(first) if path.length == len(self._keys)]
+        if len(places) > 1:
+            [nbest] = self._pipeline.run(self._decoder, self._input, self._contexts, SHORT_LIST)
+            ranks = {path.text: rank for rank, path in enumerate(nbest.paths)}
+            ordered = sorted((first[place] for place in places), key=lambda path: ranks.get(path.text, len(ranks)))
+            for place, path in zip(places, ordered, strict=True):
+                first[place] = path
+        yield from first
+        yield from words

@@ -10,26 +10,39 @@ import numpy as np
 
 from wenzi.core.compiled import Array, inline, widen
 
-# The search does not read `misfits`: the tones that were given and that its entries lack, for which it costs more.
 SPAN = np.dtype(
-    [("start", "i8"), ("first", "i8"), ("stop", "i8"), ("cost", "f4"), ("exact", "?"), ("misfits", "i1")], align=True
+    [
+        ("start", "i8"),  # The span leads from this position.
+        ("first", "i8"),  # It offers the entries first:stop.
+        ("stop", "i8"),
+        ("cost", "f4"),
+        ("exact", "?"),  # This tells whether the input needs no correction.
+        # The search does not read the next three. They are the terms of `cost`, kept for the N-best list.
+        ("wrong_tones", "i1"),
+        ("channel_cost", "f4"),
+        ("user_bonus", "f4"),
+    ],
+    align=True,
 )
 
 
 class Entries(NamedTuple):
-    """What a span can stand for. Within a span, entries are sorted by word, and then by cost."""
+    """What a span can stand for. Within a span, entries are sorted by word, and then by cost.
 
-    words: Array  # what the language model calls each; rare entries may share one word, their class
-    costs: Array  # of this entry and its reading, given the word
-    text_bounds: Array  # entry e spells text[text_bounds[e]:text_bounds[e + 1]], or if that is empty, the input itself
-    text: Array  # code points
+    Entry e spells text[text_bounds[e]:text_bounds[e + 1]]. If that is empty, it leaves the input as it is.
+    """
+
+    words: Array  # Each is a word of the language model. Rare entries share one word, their class.
+    costs: Array  # Each is the cost of the entry and its reading, given that word.
+    text_bounds: Array
+    text: Array  # These are code points.
 
 
 class Lattice(NamedTuple):
     entries: Entries
-    spans: Array  # each a SPAN that offers entries first:stop; the likelier should come first
-    bounds: Array  # the spans that end at position p are bounds[p]:bounds[p + 1]
-    keys: Array  # how much of the input lies before each position
+    spans: Array  # Among those with one end, the likelier should come first.
+    bounds: Array  # The spans that end at position p are bounds[p]:bounds[p + 1].
+    keys: Array  # This tells how much of the input lies before each position.
 
 
 @inline

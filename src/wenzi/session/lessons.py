@@ -2,91 +2,120 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
+from wenzi.channels.typing.channel import TypingChannel
 from wenzi.lexicon.dictionary import Dictionary
-from wenzi.pipeline.converter import Converter
-from wenzi.session.menu import GIVEN, PASSING, Choice
+from wenzi.pipeline.candidates import Candidate, CandidateSource
+from wenzi.pipeline.nbest import NO_ENTRY
+from wenzi.user.memory import Memory
 from wenzi.user.store import Lesson, Pin, Word
 
-_LONGEST_PHRASE = 8
+_LONGEST_PHRASE = 8  # A longer text is not learned as a word.
+_LONGEST_ALIGNED = 300  # A longer reading is not searched for fuzzy sounds.
 
 
-class Taught(NamedTuple):
-    """One word of a pick."""
-
+class PickedWord(NamedTuple):
     text: str
-    reading: str  # empty if it has none
-    is_news: bool  # whether the first candidate lacked it
-    is_own: bool  # whether it is one of the user's words
+    reading: str  # It is empty if the word has none.
+    is_correction: bool  # The first candidate did not have it in this place.
+    is_users: bool = False
 
 
 class Pick(NamedTuple):
-    text: str  # as it is shown
+    text: str  # This is as it was shown.
     keys: str
-    words: list[Taught]
-    is_passing: bool
+    words: list[PickedWord]
+    source: CandidateSource
     is_correction: bool
-    noun: tuple[str, str] | None = None  # the keys and text of a first word that wins in other phrases too
+    noun: tuple[str, str] | None = None  # These are the keys and text of a first word that wins in other phrases too.
 
 
-def pick_of(choice: Choice, offered: str, keys: str, dictionary: Dictionary, given: str) -> Pick:
-    """`offered` is the text that came first, and `given` is the reading of any text that is `GIVEN`."""
-    start, words = 0, []
-    for text, _, entry in choice.pieces:
-        reading = given * (entry == GIVEN) if entry < 0 or not dictionary.text(entry) else dictionary.reading(entry)
-        words.append(Taught(text, reading, not offered.startswith(text, start), dictionary.is_added(entry)))
-        start += len(text)
-    return Pick(choice.text, keys, words, choice.pieces[0].entry == PASSING, any(word.is_news for word in words))
+def pick_of(candidate: Candidate, first_text: str, keys: str, dictionary: Dictionary, reading: str) -> Pick:
+    """`first_text` is what was offered first. `reading` is for a candidate that is learned as one word."""
+    path, source = candidate.path, candidate.source
+    if source is CandidateSource.SEARCH:
+        words, start = [], 0
+        for text, _, entry in path.words:
+            is_read = entry != NO_ENTRY and dictionary.text(entry)
+            own_reading = dictionary.reading(entry) if is_read else ""
+            words.append(
+                PickedWord(text, own_reading, not first_text.startswith(text, start), dictionary.is_added(entry))
+            )
+            start += len(text)
+    else:
+        is_word = source in (CandidateSource.LAST_PICK, CandidateSource.SPELLING)
+        words = [PickedWord(path.text, reading if is_word else "", not first_text.startswith(path.text))]
+    return Pick(candidate.text, keys, words, source, any(word.is_correction for word in words))
 
 
-def lesson_of(picks: Sequence[Pick], converter: Converter) -> Lesson:
-    """A correction teaches its words, and wins for the same keys from now on. One's own words count in any pick."""
-    words, keys = [word for pick in picks for word in pick.words], "".join(pick.keys for pick in picks)
-    whole, learned = _joined(words), [word for word in words if word.is_news or word.is_own]
-    corrected = any(pick.is_correction for pick in picks) and not any(pick.is_passing for pick in picks)
-    in_phrases = converter.lang == "ja"  # there, the search and not the user cuts a line into picks
-    if len(picks) > 1 and len(whole.text) <= _LONGEST_PHRASE and (corrected or not in_phrases):
+def lesson_of(picks: Sequence[Pick], memory: Memory, in_phrases: bool) -> Lesson:
+    """A correction teaches its words, and wins for the same keys from now on. One's own words count in any pick.
+
+    `in_phrases` tells that the search, and not the user, cut the line into these picks.
+    """
+    words = [word for pick in picks for word in pick.words]
+    keys, whole = "".join(pick.keys for pick in picks), _joined(words)
+    is_generated = any(pick.source is CandidateSource.GENERATED for pick in picks)
+    is_corrected = any(pick.is_correction for pick in picks) and not is_generated
+
+    learned = [word for word in words if word.is_correction or word.is_users]
+    if len(picks) > 1 and len(whole.text) <= _LONGEST_PHRASE and (is_corrected or not in_phrases):
         learned.append(whole)
-    elif corrected:
-        learned += _phrases(words)
-    new = [Word(text, reading) for text, reading in dict.fromkeys(word[:2] for word in learned) if reading]
-    pins = [Pin(converter.name, *pin) for pin in _pins(picks, converter.channel.usual_form(keys), in_phrases)]
-    return Lesson(new, pins * corrected, {} if in_phrases else _habits(keys, whole.reading, converter))
+    elif is_corrected:
+        learned += _phrases_around_corrections(words)
+    new_words = list(dict.fromkeys(Word(word.text, word.reading) for word in learned if word.reading))
+
+    pins: list[Pin] = []
+    if is_corrected:
+        if in_phrases:
+            pins += _phrase_pins(picks, memory.layout)
+        text = "".join(pick.text for pick in picks)
+        pins.append(Pin(memory.layout, memory.channel.usual_form(keys), text, whole.reading))
+    return Lesson(new_words, pins, {} if in_phrases else _habits(keys, whole.reading, memory.channel))
 
 
-def _pins(picks: Sequence[Pick], keys: str, in_phrases: bool) -> Iterator[tuple[str, str, str]]:
-    """The keys, text and reading of each corrected phrase and its noun, and of the whole line."""
+def _phrase_pins(picks: Sequence[Pick], layout: str) -> Iterator[Pin]:
+    """A pin for each corrected phrase, and for its noun."""
     for pick in picks:
-        if pick.is_correction and in_phrases:
-            yield pick.keys, pick.text, _joined(pick.words).reading
-            yield from [(*pick.noun, pick.words[0].reading)] if pick.noun else []
-    yield keys, "".join(pick.text for pick in picks), _joined([word for pick in picks for word in pick.words]).reading
+        if pick.is_correction:
+            yield Pin(layout, pick.keys, pick.text, _joined(pick.words).reading)
+            if pick.noun:
+                yield Pin(layout, *pick.noun, pick.words[0].reading)
 
 
-def _phrases(words: Sequence[Taught]) -> Iterator[Taught]:
+def _phrases_around_corrections(words: Sequence[PickedWord]) -> Iterator[PickedWord]:
     """In a long line: each run of corrections, and that run with the word before it and with the word after."""
     start = 0
-    for is_news, group in groupby(words, lambda word: word.is_news):
-        stop = start + len(list(group))
-        for run in (words[start:stop], words[max(start - 1, 0) : stop], words[start : stop + 1]) if is_news else ():
-            if len(run) > 1 and len((phrase := _joined(run)).text) <= _LONGEST_PHRASE:
-                yield phrase
+    for is_correction, run in groupby(words, lambda word: word.is_correction):
+        stop = start + len(list(run))
+        if is_correction:
+            for part in (words[start:stop], words[max(start - 1, 0) : stop], words[start : stop + 1]):
+                phrase = _joined(part)
+                if len(part) > 1 and len(phrase.text) <= _LONGEST_PHRASE:
+                    yield phrase
         start = stop
 
 
-def _joined(words: Sequence[Taught]) -> Taught:
+def _joined(words: Sequence[PickedWord]) -> PickedWord:
     readings = [word.reading for word in words]
-    return Taught("".join(word.text for word in words), " ".join(readings) if all(readings) else "", True, False)
+    return PickedWord("".join(word.text for word in words), " ".join(readings) if all(readings) else "", True)
 
 
-def _habits(keys: str, reading: str, converter: Converter) -> dict[str, tuple[float, float]]:
+def _habits(keys: str, reading: str, channel: TypingChannel) -> dict[str, tuple[float, float]]:
     """How often each fuzzy sound was typed, and how often it could have been."""
-    align = partial(converter.channel.align, keys, [[syllable] for syllable in reading.split()])
-    ways = (align(plainly=True) or align()) if 0 < len(reading) < 300 else []  # the first is far quicker
-    if not ways:
+    if not 0 < len(reading) < _LONGEST_ALIGNED:
         return {}
-    way = min(ways, key=lambda way: (len(way.shown), -sum("-" in habit for habit in way.shown)))
-    return {habit: (way.shown.count(habit), count) for habit, count in Counter(way.chances).items() if "-" in habit}
+    sounds = [[sound] for sound in reading.split()]
+    alignments = channel.align(keys, sounds, plainly=True) or channel.align(keys, sounds)  # The first is far quicker.
+    if not alignments:
+        return {}
+    simplest = min(alignments, key=lambda way: (len(way.shown), -len(list(filter(_is_fuzzy, way.shown)))))
+    chances = Counter(filter(_is_fuzzy, simplest.chances))
+    return {habit: (simplest.shown.count(habit), count) for habit, count in chances.items()}
+
+
+def _is_fuzzy(habit: str) -> bool:
+    """Such a habit is named for its two sounds, as in `zh-z`."""
+    return "-" in habit

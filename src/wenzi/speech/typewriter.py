@@ -1,11 +1,12 @@
-"""The search finds the best texts by their sounds and their words. The integrated score then ranks them."""
+"""The pipeline finds the best texts by their sounds and their words. The integrated score then ranks them."""
 
 import json
 import math
 from collections import defaultdict
+from operator import attrgetter
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,21 +16,22 @@ from wenzi.channels.speech.heard import Heard
 from wenzi.core.compiled import Array
 from wenzi.core.errors import WenziError
 from wenzi.core.limits import check_count
+from wenzi.engine import Engine
 from wenzi.lexicon.dictionary import Dictionary
-from wenzi.lexicon.match import WRONG_TONE_COST
 from wenzi.lm.predict import unigram_logprobs
 from wenzi.models.bundle import BUNDLED
-from wenzi.pipeline.converter import BEAMS, Converter
-from wenzi.pipeline.decoder import Batch, cut, decode, new_search, no_spans
+from wenzi.pipeline.candidates import Candidate
+from wenzi.pipeline.decoder import Input
+from wenzi.pipeline.nbest import CHANNEL
+from wenzi.pipeline.rescoring import Depth
 from wenzi.search.viterbi import Beam
 from wenzi.text.outputs import FileKind, write_blocks
 from wenzi.text.records import read_records
-from wenzi.user.settings import Settings
 
-RIVALS = 20  # texts that are ranked
+RIVALS = 20  # At least so many texts are ranked.
 _TAGGER = BUNDLED / "speech" / "tagger.bin"
-_BEAM = Beam(BEAMS["zh"].size, 5.0)
-_RAREST = -5.0  # log10 P(character | syllable)
+_BEAM = Beam(32, 5.0)
+_RAREST = -5.0  # No character has a lower log10 probability, given its syllable.
 Place = str | PathLike[str] | None
 
 WEIGHTS = FileKind("speech weights", lambda head: all(f'"{name}"'.encode() in head for name in Weights._fields))
@@ -68,45 +70,59 @@ class Transcript(NamedTuple):
 
 
 class Typewriter:
-    """`model` is a folder from `wenzi build`, and `tagger` a file from `wenzi tag train`. Threads may share it."""
+    """`tagger` is a file from `wenzi tag train`. The other arguments are as for an engine. Threads may share it."""
 
     def __init__(
-        self, weights: Weights | None = None, model: Place = None, tagger: Place = None, script: str = "simplified"
+        self,
+        weights: Weights | None = None,
+        model: Place = None,
+        tagger: Place = None,
+        script: str | None = None,
+        user_dir: Place = None,
+        **settings: Any,
     ) -> None:
         self.weights = weights or Weights()
         if not self.weights.is_valid:
             raise WenziError("the weights of syllables and of words must be above 0, and all finite")
-        self._converter = Converter("zh", Path(model) if model else None, Settings(script=script), _BEAM)
-        self._channel, self._tagger = SpeechChannel(self._converter.stock.sounds), Tagger.load(tagger or _TAGGER)
-        self._characters = _character_scores(self._converter.stock, unigram_logprobs(self._converter.model.trie))
+        self._pipeline = pipeline = Engine("zh", model or None, user_dir=user_dir, script=script, **settings).pipeline
+        self._channel = SpeechChannel(pipeline.stock.sounds)
+        self._tagger = Tagger.load(tagger or _TAGGER)
+        self._characters = _character_scores(pipeline.stock, unigram_logprobs(pipeline.model.language_model.trie))
 
     def transcribe(self, heard: Heard, n: int = 1, context: str = "") -> list[Transcript]:
         """From one to `n` different texts, best first."""
-        converter, dictionary, trust = self._converter, self._converter.stock, self.weights.syllable / self.weights.word
-        bonus, size = self.weights.length / self.weights.word, max(check_count(n), RIVALS)
-        arcs, least = self._channel.arcs(heard, trust, bonus)
-        batch = Batch(arcs, np.array([0, len(arcs)]), *converter.histories([context]), np.array([np.inf]))
-        search = new_search(converter.model.trie, arcs["end"][-1] + 1, _BEAM, (arcs["end"] - arcs["start"]).max() + 1)
-        wanted = converter.wanted(size, np.inf, size, np.inf)
-        paths, steps, spans = decode(converter.models(dictionary), batch, search, no_spans(), 0, wanted)
-        found, misfits = list(cut(paths, steps)), spans["misfits"].tolist()
-        words = [[dictionary.text(entry) for _, _, entry, _ in path] for *_, path in found]
+        pipeline, size = self._pipeline, max(check_count(n), RIVALS)
+        pipeline.memory.refresh()
+        # The decoder gives the language a weight of 1, so the channel's costs are scaled to match.
+        scale, bonus = self.weights.syllable / self.weights.word, self.weights.length / self.weights.word
+        arcs, least_cost = self._channel.arcs(heard, scale, bonus)
+        depth = Depth.covering([pipeline.depth, Depth(size, math.inf, _BEAM)])
+        decoder, contexts = pipeline.new_decoder(depth), pipeline.context_reader.read([context])
+        [nbest] = pipeline.run(decoder, Input.of_sounds(arcs), contexts, size, margin=0.0, depth=depth)
+
         transcripts = []
-        for (_, cost, acoustic, path), own, lexical in zip(found, words, self._tagger.scores(words), strict=True):
-            syllables = [sound for _, _, entry, _ in path for sound in dictionary.reading(entry).split()]
-            characters = sum(self._characters.get(pair, _RAREST) for pair in zip("".join(own), syllables, strict=False))
-            acoustic -= WRONG_TONE_COST * sum(misfits[span] for *_, span in path)
-            sound = -(acoustic + least + bonus * len(syllables)) / trust - heard.best / math.log(10)
-            terms = Weights(sound, characters, acoustic - cost, lexical, len(syllables))
-            text = "".join(converter.script.write(own))
+        for path, lexical in zip(nbest.paths, self._tagger.scores([path.texts for path in nbest.paths]), strict=True):
+            syllables = " ".join(decoder.dictionary.reading(entry) for _, _, entry in path.steps).split()
+            acoustic = (path.scores[CHANNEL] - least_cost - bonus * len(syllables)) / scale
+            terms = Weights(
+                syllable=acoustic - heard.best / math.log(10),
+                character=sum(self._characters.get(pair, _RAREST) for pair in zip(path.text, syllables, strict=False)),
+                word=sum(score for name, score in path.scores.items() if name != CHANNEL),
+                lexical=lexical,
+                length=len(syllables),
+            )
+            text = Candidate.of(path, pipeline.script).text
             transcripts.append(Transcript(text, float(np.dot(self.weights, terms)), syllables, terms))
-        transcripts.sort(key=lambda each: each.score)
-        return sorted({each.text: each for each in transcripts}.values(), key=lambda each: -each.score)[:n]
+
+        by_text: dict[str, Transcript] = {}
+        for transcript in sorted(transcripts, key=attrgetter("score"), reverse=True):
+            by_text.setdefault(transcript.text, transcript)
+        return list(by_text.values())[:n]
 
 
 def _character_scores(dictionary: Dictionary, unigrams: Array) -> dict[tuple[str, str], float]:
     """log10 P(character | syllable), from the words of one character."""
-    entries, readings = dictionary.words.entries, dictionary.words.readings
+    entries, readings = dictionary.index.entries, dictionary.index.readings
     masses = defaultdict[str, dict[str, float]](dict)
     for entry in range(readings.entry_bounds[readings.child_bounds[1]]):
         mass = 10.0 ** float(unigrams[entries.words[entry]] - entries.costs[entry])

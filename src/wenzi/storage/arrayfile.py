@@ -79,7 +79,7 @@ def read(path: Path, form: Format) -> Contents:
     manifest = json.loads(bytes(text))
     if manifest["kind"] != form.kind:
         raise WenziError(f"{path}: a {manifest['kind']} file, where a {form.kind} file belongs")
-    if manifest["version"] != form.version:
+    if manifest["version"] > form.version:
         raise WenziError(f"{path}: format {manifest['version']} is from a later Wenzi; upgrade to open it")
     body, arrays = data[_aligned(_HEADER.size + length) :], {}
     for name, place in manifest["arrays"].items():

@@ -18,12 +18,11 @@ BREAK = "</s>"
 STAND_INS = {"0": NUMBER, "a": LATIN}
 
 _VARIANT_FORMS = re.compile("[\u2e80-\u2fdf\uf900-\ufaff％．０-９Ａ-Ｚａ-ｚ]+")  # radicals, duplicates and full width
-_BREAKS = {"zh": f"[^{HAN}0a]+", "ja": f"[^{HAN}0a々〆ぁ-ゖァ-ー、「」（）]+"}  # slow to compile, and not always needed
 _LATIN = re.compile(r" ?[A-Za-z](?:[ .'/_+-]?[A-Za-z0-9])* ?")
 _NUMBER = re.compile(f" ?{NUMBER_PATTERN} ?")
 
 
-def cut_clauses(text: str, lang: str = "zh") -> str:
-    """The characters of words and the keys of `STAND_INS`, with a newline in place of each stretch of anything else."""
+def cut_clauses(text: str, letters: str = HAN) -> str:
+    """Keep the character class `letters`. Write numbers as 0 and Latin words as a, and all else as a newline."""
     text = _VARIANT_FORMS.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
-    return re.sub(_BREAKS[lang], "\n", _NUMBER.sub("0", _LATIN.sub("a", text)))
+    return re.sub(f"[^{letters}0a]+", "\n", _NUMBER.sub("0", _LATIN.sub("a", text)))

@@ -20,6 +20,7 @@ _READ_TWO_WAYS = {character for character, _ in _BY_SOUND}
 
 class Script:
     def __init__(self, name: str) -> None:
+        self.name = name
         self.is_simplified = name not in _CONVERSIONS
         if not self.is_simplified:
             self._out, self._in = map(_opencc, _CONVERSIONS[name])
@@ -53,6 +54,9 @@ class Script:
 
     def read(self, text: str) -> str:
         return text if self.is_simplified else _convert(self._in, text)
+
+
+AS_WRITTEN = Script("")  # This changes nothing.
 
 
 def is_traditional(word: str) -> bool:

@@ -138,7 +138,7 @@ def _unspaced(texts: Iterable[str]) -> str:
 
 
 def general_model() -> Stored:
-    return bundle.load(bundle.BUNDLED / "zh", "zh").language_model
+    return bundle.load(None, "zh").language_model
 
 
 def general_numbers(words: list[str], general: Stored) -> Array:

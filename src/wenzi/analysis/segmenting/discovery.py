@@ -15,7 +15,6 @@ from wenzi.analysis.pairs import x_log_x
 from wenzi.analysis.segmenting.segmenter import UNKNOWN, Segmenter
 from wenzi.core.compiled import Array
 from wenzi.core.limits import check_language
-from wenzi.lexicon.dictionary import Dictionary
 from wenzi.lm.corpus import Text, TextLike
 from wenzi.lm.predict import unigram_logprobs
 from wenzi.lm.query import state_size
@@ -40,8 +39,9 @@ def discover(
     text: TextLike, lang: str = "zh", model: str | PathLike[str] | None = None, least: int = 3
 ) -> list[NewWord]:
     """Those that occur at least `least` times, the most surprising first."""
-    stored, lexicon, *_ = bundle.open_model(Path(model) if model else None, check_language(lang))
-    dictionary, entries = Dictionary(lexicon, stored), lexicon.entries
+    loaded = bundle.load(Path(model) if model else None, check_language(lang))
+    stored, dictionary = loaded.language_model, loaded.dictionary()
+    entries = dictionary.index.entries
     segmenter = Segmenter.of_model(stored, entries, lang)
     unigrams = unigram_logprobs(stored.trie)
     parts = (segmenter.number(block.tobytes().decode()) for block in Text.of(text).blocks())

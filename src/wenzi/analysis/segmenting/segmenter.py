@@ -15,6 +15,7 @@ from wenzi.analysis.segmenting.matching import INSIDE, LETTERS, MARK, NUMERAL, M
 from wenzi.core.compiled import Array
 from wenzi.core.limits import check_language
 from wenzi.core.parallel import Spread, in_threads
+from wenzi.lexicon.table import Lexicon
 from wenzi.lm.formats import load_stored
 from wenzi.lm.pack import pack_table
 from wenzi.lm.predict import unigram_logprobs
@@ -55,9 +56,9 @@ class Segmenter:
         if model is not None and not Path(model).is_dir():
             return cls.of_model(load_stored(Path(model), encoding))
         lang = bundle.language_of(Path(model)) if model else check_language(lang)
-        stored, lexicon, *_ = bundle.open_model(Path(model) if model else None, lang)
+        stored, table, *_ = bundle.load(Path(model) if model else None, lang)
         bigrams = stored.trie._replace(layout=stored.trie.layout[:2])  # longer n-grams are slower, and cut no better
-        return cls.of_model(stored._replace(trie=bigrams), lexicon.entries, lang)
+        return cls.of_model(stored._replace(trie=bigrams), Lexicon.of(table).entries, lang)
 
     @classmethod
     def of_model(cls, model: Stored, entries: Entries | None = None, lang: str = "") -> Self:

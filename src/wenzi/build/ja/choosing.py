@@ -17,7 +17,7 @@ from wenzi.build.ja.readings import other_readings
 from wenzi.channels.kana.channel import SOUNDS
 from wenzi.channels.kana.romaji import morae
 from wenzi.core.compiled import Array
-from wenzi.lexicon.table import FOLLOWS, LEADS, RUNS_ON, Entry
+from wenzi.lexicon.table import Entry, Role
 from wenzi.lm.vocabulary import EOS, Vocabulary, mark_sentences
 from wenzi.text.clauses import BREAK, LATIN, NUMBER
 from wenzi.text.kana import katakana
@@ -60,9 +60,9 @@ def choose_words(texts: Sequence[Analysed], dictionary: Mapping[Word, float], si
         for name in (BREAK, NUMBER, LATIN):
             yield Entry((name,), vocabulary.numbers[name], 0.0, "")
         for mark, name in _MARKS.items():
-            yield Entry((mark,), vocabulary.numbers[name], 0.0, mark, LEADS if mark == "『" else FOLLOWS)
+            yield Entry((mark,), vocabulary.numbers[name], 0.0, mark, role=Role.LEADS if mark == "『" else Role.FOLLOWS)
         for mora in _PIECES:
-            yield Entry((mora,), vocabulary.numbers["<other>"], 3.0, mora, FOLLOWS)
+            yield Entry((mora,), vocabulary.numbers["<other>"], 3.0, mora, role=Role.FOLLOWS)
         for word, mass in masses.items():
             ways = [(own[word], 1.0)] if word in own else []
             if word.reading and word.kind != kinds.MARK and not (ways and word.kind == kinds.PARTICLE):
@@ -132,17 +132,19 @@ def _entries(word: Word, ways: list[tuple[int, float]]) -> Iterator[Entry]:
     )
     for reading, share in [(word.reading, 1.0), *others]:
         for number, probability in ways if share == 1 else ways[:1]:
-            yield Entry(tuple(morae(reading)), number, -math.log10(share * probability), word.text, _role(word))
+            yield Entry(tuple(morae(reading)), number, -math.log10(share * probability), word.text, role=_role(word))
 
 
-def _role(word: Word) -> int:
+def _role(word: Word) -> Role:
     """How it joins its neighbours in a phrase."""
     if word.kind == kinds.PREFIX or word.text in "「（":
-        return LEADS
+        return Role.LEADS
     if word.kind == kinds.NUMERAL or _PIECES.get(word.reading) == word:
-        return RUNS_ON
+        return Role.RUNS_ON
     helping = ":" in word.kind and word.text == word.reading and len(word.text) <= 3  # such as する and いる
-    return FOLLOWS * (helping or word.kind in (kinds.PARTICLE, kinds.SUFFIX, kinds.COUNTER, kinds.MARK))
+    if helping or word.kind in (kinds.PARTICLE, kinds.SUFFIX, kinds.COUNTER, kinds.MARK):
+        return Role.FOLLOWS
+    return Role.NONE
 
 
 def _renumber(tokens: Array, numbers: list[list[int]]) -> Array:

@@ -13,11 +13,12 @@ from wenzi.analysis.segmenting.matching import points_of
 from wenzi.analysis.segmenting.segmenter import UNKNOWN, Segmenter
 from wenzi.core.compiled import Array
 from wenzi.core.errors import WenziError
+from wenzi.languages import get_language
 from wenzi.lexicon.dictionary import Dictionary
-from wenzi.lexicon.table import FOLLOWS, LEADS, Lexicon
+from wenzi.lexicon.table import Lexicon, Role
 from wenzi.lm.vocabulary import EOS, UNK
 from wenzi.models import bundle
-from wenzi.pipeline.ranking import Line
+from wenzi.pipeline.nbest import Line
 from wenzi.rescore.structured.hypotheses import CONTEXT
 from wenzi.text.clauses import HAN, STAND_INS, cut_clauses
 from wenzi.text.files import read_lines
@@ -50,17 +51,17 @@ class Corpus:
 
     @classmethod
     def read(cls, files: Iterable[Path], lang: str, folder: Path | None, encoding: str | None = None) -> "Corpus":
-        base, parts = bundle.load(folder or bundle.BUNDLED / lang, lang), list[str]()
+        base, parts = bundle.load(folder, lang), list[str]()
         for path in files:
             raw = "\n".join([*read_lines(path, encoding, lang), ""])
             kana, han = (len(re.findall(f"[{letters}]", raw[:100_000])) for letters in ("ぁ-ゖ", HAN))
             if han + kana and (kana > han / 10) != (lang == "ja"):
                 raise WenziError(f"{path}: is not in {lang}; leave it out, or name its language with --lang")
-            parts.append(cut_clauses(raw, lang).lstrip("\n"))
+            parts.append(cut_clauses(raw, get_language(lang).letters).lstrip("\n"))
             if sum(map(len, parts)) > MAX_CHARACTERS:
                 raise WenziError(f"{path}: takes the text past the limit of {MAX_CHARACTERS:,} characters; use less")
-        dictionary, text = Dictionary(Lexicon.of(base.table), base.language_model), "".join(parts)
-        entries, known = Segmenter.load(lang, folder).number(text), dictionary.words.entries
+        dictionary, text = base.dictionary(), "".join(parts)
+        entries, known = Segmenter.load(lang, folder).number(text), dictionary.index.entries
         points = points_of(text)[np.cumsum(np.where(entries == UNKNOWN, 1, np.diff(known.text_bounds)[entries])) - 1]
         symbols = {"\n": EOS, **{key: base.language_model.vocabulary.find(word) for key, word in STAND_INS.items()}}
         others = np.select([points == ord(symbol) for symbol in symbols], list(symbols.values()), UNK)
@@ -97,11 +98,11 @@ class Corpus:
 
     def headwords(self, listed: Mapping[str, bool]) -> Array:
         """Whether each word of the model is one: as listed, else by its role in a phrase or a list of Chinese words."""
-        words, entries = self.base.language_model.vocabulary.words, self.dictionary.words.entries
+        words, entries = self.base.language_model.vocabulary.words, self.dictionary.index.entries
         if self.lang == "zh":
             usual = ~np.isin(words, _CHINESE_FUNCTION_WORDS.split())
         else:
-            joins = self.base.table["tones"] & (FOLLOWS | LEADS) > 0
+            joins = Lexicon.of(self.base.table).roles & int(Role.FOLLOWS | Role.LEADS) > 0
             usual = np.bincount(entries.words, (0.5 - joins) * 10.0**-entries.costs, len(words)) >= 0
         heads = np.array([listed.get(word.partition("/")[0], own) for word, own in zip(words, usual, strict=True)])
         return np.asarray(heads & (np.arange(len(words)) > EOS), np.int32)

@@ -12,12 +12,14 @@ from wenzi.build.reranker.estimation import BITS, Estimator
 from wenzi.build.reranker.samples import Sample, errors_held_out, fit, sample_of, select_models
 from wenzi.core.errors import WenziError
 from wenzi.core.limits import RERANKING_MODELS, TRAINERS, check_choice
+from wenzi.languages import get_language
 from wenzi.lm import domain
 from wenzi.lm.pack import pack
 from wenzi.lm.unpack import unpack
 from wenzi.lm.vocabulary import mark_sentences
 from wenzi.models import bundle
-from wenzi.pipeline.converter import BEAMS, Converter
+from wenzi.pipeline.pipeline import Pipeline
+from wenzi.rescore.structured.hypotheses import Hypotheses
 from wenzi.rescore.structured.reranker import Reranker
 from wenzi.user.settings import Settings
 
@@ -54,12 +56,12 @@ class System:
             self.model = bundle.Bundle(pack(adapted, BITS), base.table, base.vectors)
         else:
             self.model = bundle.Bundle(pack(estimator.trigram, BITS), base.table)
-        self.converter = Converter(corpus.lang, self.model, Settings(), BEAMS[corpus.lang])
+        self.pipeline = Pipeline(get_language(corpus.lang), self.model, Settings())
         self.statistics = estimator.statistics
 
     def sample(self, questions: Sequence[Question]) -> tuple[Sample, list[list[str]]]:
         plan = self._plan
-        return sample_of(self.converter, questions, plan.n, (self.statistics, plan.models, plan.analyses))
+        return sample_of(self.pipeline, questions, plan.n, (self.statistics, plan.models, plan.analyses))
 
 
 def check_size(corpus: Corpus, name: object) -> None:
@@ -90,5 +92,6 @@ def train(corpus: Corpus, plan: Plan, tell: Tell) -> tuple[bundle.Bundle, Rerank
     tell("training on all the text")
     system = System(corpus, plan)
     reranker = Reranker([plan.models[each] for each in chosen], plan.n, plan.analyses, weights, system.statistics)
-    reranker.rank(system.converter, [corpus.questions(1)[0].line])  # makes just the tables that these models ask for
+    # Scoring one line makes just the tables that the chosen models ask for.
+    reranker.gains(Hypotheses.of_lines(system.pipeline, [corpus.questions(1)[0].line], plan.n))
     return system.model._replace(reranker=reranker.arrays()), reranker

@@ -12,7 +12,7 @@ from wenzi.core.compiled import Array
 from wenzi.core.parallel import in_threads, slices
 from wenzi.learning import maxent, trainers
 from wenzi.learning.lists import Lists
-from wenzi.pipeline.converter import Converter
+from wenzi.pipeline.pipeline import Pipeline
 from wenzi.rescore.structured.hypotheses import Hypotheses
 from wenzi.rescore.structured.reranker import FIXED, Features, Weights, features_of, held_by
 from wenzi.rescore.structured.statistics import Statistics
@@ -42,12 +42,12 @@ class Sample(NamedTuple):
 
 
 def sample_of(
-    converter: Converter, questions: Sequence[Question], n: int, scoring: tuple[Statistics, Sequence[str], int]
+    pipeline: Pipeline, questions: Sequence[Question], n: int, scoring: tuple[Statistics, Sequence[str], int]
 ) -> tuple[Sample, list[list[str]]]:
     """Also gives the texts of each list."""
 
     def listed(part: slice) -> Hypotheses:
-        return Hypotheses(converter, [question.line for question in questions[part]], n)
+        return Hypotheses.of_lines(pipeline, [question.line for question in questions[part]], n)
 
     parts, texts, batches = [], list[list[str]](), slices(len(questions), max(_HYPOTHESES // n, 1))
     for part, hypotheses in zip(batches, in_threads(listed, batches), strict=True):

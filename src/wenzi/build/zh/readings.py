@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from wenzi.build.sources import Pronunciation
 from wenzi.build.zh.references import Reading, References, Syllable
+from wenzi.languages.zh import LANGUAGE
 from wenzi.lexicon.table import TONED_SOUNDS
 
 Sounds = tuple[str, ...]
@@ -131,5 +132,5 @@ def _tones(word: str, weights: Weights) -> int:
     for reading in common:
         for place, (character, (_, tone)) in enumerate(zip(word[:TONED_SOUNDS], reading, strict=False)):
             allowed = 1 << tone - 1 if tone else 0b1111 * (len(word) > 1)
-            tones |= (allowed | _SANDHI.get(character, 0)) << 4 * place
+            tones |= (allowed | _SANDHI.get(character, 0)) << LANGUAGE.tone_count * place
     return tones

@@ -17,6 +17,7 @@ from wenzi.build.recipe import Recipe
 from wenzi.build.sources import Dictionary
 from wenzi.core.compiled import Array
 from wenzi.core.parallel import Spread
+from wenzi.languages.zh import LANGUAGE
 from wenzi.lexicon.table import Entry
 from wenzi.lm.vocabulary import UNK, Vocabulary, mark_sentences
 from wenzi.text.clauses import BREAK, STAND_INS
@@ -65,7 +66,8 @@ def choose_words(
                 yield Entry(sounds, number, -math.log10(share * probability), word, tones)
 
     renumbered = (np.where(cut == UNKNOWN, UNK, numbers[cut]) for cut in cuts)
-    return word_arrays(vocabulary, prior, dict(zip(texts, map(mark_sentences, renumbered), strict=True)), entries())
+    tokens = dict(zip(texts, map(mark_sentences, renumbered), strict=True))
+    return word_arrays(vocabulary, prior, tokens, entries(), LANGUAGE.tone_count)
 
 
 def _segment(dictionary: Dictionary, frequencies: Array, texts: Iterable[str], spread: Spread) -> list[Array]:

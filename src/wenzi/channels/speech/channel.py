@@ -12,7 +12,7 @@ from wenzi.channels.speech.heard import Heard
 from wenzi.channels.speech.syllables import Syllable, Syllables
 from wenzi.core.compiled import Array
 from wenzi.core.errors import WenziError
-from wenzi.lexicon.match import ARC, MOST_REGRET
+from wenzi.lexicon.match import ARC, ARC_BEAM
 from wenzi.text.clauses import BREAK
 
 _BEAM = 8.0  # no path is kept that costs so much more than the best
@@ -39,7 +39,7 @@ class SpeechChannel:
                     if past[node] + cost + future[end] < future[0] + _BEAM:
                         past[end] = min(past.get(end, math.inf), past[node] + cost)
                         rows.append((node, end, syllable, cost))
-        positions[_END], arcs, scale = len(positions), [], MOST_REGRET / _BEAM
+        positions[_END], arcs, scale = len(positions), [], ARC_BEAM / _BEAM
         for start, end, syllable, cost in rows:
             places = positions[start], positions[end], positions[end] * (end != _END)
             detour, slack = past[start] + cost - past[end], past[end] + future[end] - future[0]

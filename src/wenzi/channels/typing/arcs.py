@@ -11,7 +11,7 @@ import numpy as np
 from wenzi.channels.typing.links import LINK, Line, Spellings, find_links, is_key, most_links
 from wenzi.channels.typing.table import UNIT, Offers
 from wenzi.core.compiled import Array, Record, enlarged, inline, kernel, widen
-from wenzi.lexicon.match import ARC, MOST_REGRET
+from wenzi.lexicon.match import ARC, ARC_BEAM
 
 _NEVER = 1 << 40
 _LEAST_STYLE_COST, _STYLE_RANGE = 1100, 1500
@@ -97,7 +97,7 @@ def _least(styles: Array, costs: Array) -> int:
 
 @inline
 def _prune(offers: Offers, links: Array, points: _Points, styles: Array) -> int:
-    """Keep the links whose best path is within `MOST_REGRET` of the best of all, and number their points."""
+    """Keep the links whose best path is within `ARC_BEAM` of the best of all, and number their points."""
     past, future, end = points.past, points.future, links[-1].end
     for point in range(end + 1):
         past[point], future[point] = _NEVER * (point > 0), _NEVER * (point < end)
@@ -111,7 +111,7 @@ def _prune(offers: Offers, links: Array, points: _Points, styles: Array) -> int:
     size = position = points.positions[0] = 0
     for number in range(len(links)):
         link = links[number]
-        if past[link.start] + link.rough + future[link.end] < past[end] + MOST_REGRET * UNIT:
+        if past[link.start] + link.rough + future[link.end] < past[end] + ARC_BEAM * UNIT:
             position += size == 0 or links[size - 1].end != link.end
             points.positions[link.end], links[size] = position, link
             size += 1
@@ -140,7 +140,7 @@ def _spell_out(typing: Typing, line: Line, links: Array, points: _Points, styles
             _place(arc, link, points, sound, cost + typing.joining[sound] * is_key(line, link.start // 2 - 1))
             arc.exact = offers.exact[offer]
             arc.detour += 0 if arc.exact else (cost + offers.priors[offer] - link.rough) / UNIT
-            size += arc.exact or cost + offers.priors[offer] == link.rough or arc.detour + arc.slack < MOST_REGRET
+            size += arc.exact or cost + offers.priors[offer] == link.rough or arc.detour + arc.slack < ARC_BEAM
     for arc in arcs[size - len(typing.spellings.marks) : size]:
         arc.keys -= 1
     return size

@@ -10,7 +10,16 @@ import typer
 
 from wenzi.core.errors import WenziError, at
 from wenzi.frontends.cli.analysis.shared import Output, group
-from wenzi.frontends.cli.options import AsJson, Count, Encoding, ModelFolder, Script
+from wenzi.frontends.cli.options import (
+    AsJson,
+    Count,
+    Encoding,
+    ModelFolder,
+    Neural,
+    NeuralModel,
+    Script,
+    neural_settings,
+)
 
 if TYPE_CHECKING:
     from wenzi.channels.speech.files import Utterance
@@ -36,13 +45,19 @@ def run(
     script: Script = None,
     model: ModelFolder = None,
     tagger: Tagger = None,
+    neural: Neural = False,
+    neural_model: NeuralModel = None,
     encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
-    """Write a line for each utterance, with tabs between its candidates."""
+    """Write a line for each utterance, with tabs between its candidates. It uses your words and settings."""
     from wenzi.speech import Typewriter, Weights
+    from wenzi.user.store import user_folder
 
-    typewriter = Typewriter(Weights.load(weights) if weights else None, model, tagger, script or "simplified")
+    settings = neural_settings(neural, neural_model)
+    typewriter = Typewriter(
+        Weights.load(weights) if weights else None, model, tagger, script, user_folder(), **settings
+    )
     for place, (heard, context, _) in _read(files, labels, encoding):
         with at(place):
             found = typewriter.transcribe(heard, n, context)
@@ -68,7 +83,7 @@ def train(
     from wenzi.text.outputs import check_output
 
     check_output(output, WEIGHTS, [*files, labels, tagger])
-    typewriter, examples = speech.Typewriter(None, model, tagger, script or "simplified"), []
+    typewriter, examples = speech.Typewriter(None, model, tagger, script), []
     for place, utterance in _read(files, labels, encoding):
         with at(place):
             if not utterance.text:

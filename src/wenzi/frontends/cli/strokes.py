@@ -7,7 +7,18 @@ from typing import Annotated
 import typer
 
 from wenzi.core.errors import WenziError, at
-from wenzi.frontends.cli.options import AsJson, Count, Encoding, Lang, ModelFolder, Script, expected_language
+from wenzi.frontends.cli.options import (
+    AsJson,
+    Count,
+    Encoding,
+    Lang,
+    ModelFolder,
+    Neural,
+    NeuralModel,
+    Script,
+    expected_language,
+    neural_settings,
+)
 
 
 def strokes(
@@ -16,18 +27,21 @@ def strokes(
     n: Count = 10,
     script: Script = None,
     model: ModelFolder = None,
+    neural: Neural = False,
+    neural_model: NeuralModel = None,
     encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
-    """Recognise drawn characters.
+    """Recognise drawn characters, with your words and settings.
 
     A line is {"strokes": [[[x, y], ...], ...]}, at any scale and with y down. "row" may list the strokes of several
     characters in its place, and "context" may give the text before them.
     """
     from wenzi import Engine
     from wenzi.text.records import read_records, text_field
+    from wenzi.user.store import user_folder
 
-    engine = Engine(lang, model, script=script)
+    engine = Engine(lang, model, user_dir=user_folder(), script=script, **neural_settings(neural, neural_model))
     for place, record in read_records(file, encoding, expected_language(lang, script)):
         with at(place):
             if ("strokes" in record) == ("row" in record):

@@ -51,26 +51,24 @@ def fit(
     encoding: Encoding = None,
 ) -> None:
     """Fit the typing model to what someone typed, and write it as tables for settings.toml."""
-    from wenzi import Beam
+    from wenzi import Engine
     from wenzi.channels.typing import fitting
     from wenzi.core.limits import MAX_COMPOSITION, check_language
     from wenzi.evaluate.sets import read_set
-    from wenzi.pipeline.converter import Converter
-    from wenzi.user.settings import read_settings
 
-    if lang == "ja":
-        raise WenziError("only the typing of Chinese can be fitted; leave out --lang")
+    pipeline = Engine(lang, model, layout=layout).pipeline
+    if not pipeline.language.layouts:
+        raise WenziError(f"the typing of {pipeline.language.name} cannot be fitted; leave out --lang")
     items = [item for path in sets for item in read_set(path, check_language(lang), encoding)]
-    converter = Converter(lang, model, read_settings(None, {"layout": layout}), Beam())
     aligned = (
-        converter.channel.align(item.keys, list(map(converter.stock.readings, item.references[0])))
+        pipeline.channel.align(item.keys, list(map(pipeline.stock.readings, item.references[0])))
         for item in items
         if len(item.keys) <= MAX_COMPOSITION
     )
     lines = list(filter(None, aligned))
     if not lines:
         raise WenziError(f"{sets[0]}: no line's keys spell its text; give clauses of Chinese characters, and --layout")
-    styles, logprobs = fitting.fit(converter.channel.styles, lines)
+    styles, logprobs = fitting.fit(pipeline.channel.styles, lines)
     gain = f"log10 P(keys | text) went from {logprobs[0] / len(lines):.3f} to {logprobs[-1] / len(lines):.3f} a line"
     print(f"wenzi: {len(lines):,} of {len(items):,} lines could be aligned; {gain}", file=sys.stderr)
     print("\n" + styles.toml(), end="")

@@ -29,15 +29,14 @@ def import_words(
     form: Annotated[str, typer.Option("--format", help=f"{', '.join(WORD_LISTS)}. Else by the contents.")] = "",
 ) -> None:
     """Add the words of some lists. Bad rows are reported, and all others are added."""
-    from wenzi.lexicon.dictionary import Dictionary
     from wenzi.models import bundle
     from wenzi.user.importing import Importer
     from wenzi.user.readings import Reader
 
     if form:
         check_choice("format", form, WORD_LISTS)
-    model, lexicon, *_ = bundle.open_model(None, check_language(lang or "zh"))
-    importer = Importer(Reader(Dictionary(lexicon, model)), lang, encoding, form)
+    dictionary = bundle.load(None, check_language(lang or "zh")).dictionary()
+    importer = Importer(Reader(dictionary), lang, encoding, form)
     importer.read(files)
     store = _store()
     store.read()  # This sets a damaged file aside.

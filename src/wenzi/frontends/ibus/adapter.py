@@ -132,6 +132,7 @@ class Adapter:
 
     def _taught(self, session: Session) -> Session:
         session.private = self._content.is_private or bool(self._engine and self._engine.settings.private)
+        session.emoji = self._content.takes_emoji
         return session
 
     def _set_content_type(self, content: ContentType) -> None:

@@ -24,6 +24,7 @@ class Purpose(IntEnum):
 class Hint(IntFlag):
     """Those that change what Wenzi does. The header tells an engine to ignore any that it does not know."""
 
+    NO_EMOJI = 1 << 10
     PRIVATE = 1 << 11
     HIDDEN_TEXT = 1 << 12
     LATIN = 1 << 13
@@ -42,6 +43,10 @@ class ContentType(NamedTuple):
     def is_plain(self) -> bool:
         """Whether keys pass straight through, and the field's text is not read."""
         return self.purpose in _PLAIN_PURPOSES or bool(self.hints & _PLAIN_HINTS)
+
+    @property
+    def takes_emoji(self) -> bool:
+        return not self.hints & Hint.NO_EMOJI
 
     @property
     def is_private(self) -> bool:

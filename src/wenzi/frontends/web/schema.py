@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from wenzi.channels.strokes.ink import Ink
 from wenzi.core.limits import MAX_COMPOSITION
-from wenzi.engine import Candidate
+from wenzi.pipeline.candidates import Candidate
 
 MAX_BODY = 1_000_000  # bytes
 MAX_MESSAGE = 65_536  # bytes

@@ -2,37 +2,98 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from string import ascii_lowercase
 
 from wenzi.channels.kana.romaji import morae, to_kana, to_keys
 from wenzi.core.limits import MAX_COMPOSITION
 from wenzi.languages.ja.completions import completions
 from wenzi.languages.ja.composer import Composer
-from wenzi.languages.ja.phrases import FORMS, Phrase, choices_for, given, is_noun, other_readings, phrases_of, reread
-from wenzi.pipeline.ranking import Line
+from wenzi.languages.ja.phrases import (
+    TRANSLITERATIONS,
+    Phrase,
+    candidates_for,
+    other_readings,
+    phrases_of,
+    spelling,
+    with_last_pick,
+)
+from wenzi.pipeline.candidates import Candidate, CandidateSource
+from wenzi.pipeline.nbest import Line
 from wenzi.session.lessons import Pick, pick_of
-from wenzi.session.menu import PASSING, Choice, as_choice
-from wenzi.session.session import Actions, Session
+from wenzi.session.menu import NO_HIGHLIGHT
+from wenzi.session.session import Actions, Preedit, Session
+from wenzi.text.script import AS_WRITTEN
 
-_MOST_SUGGESTIONS = 20
+_MOST_SUGGESTIONS, _SUGGESTED_CONVERSIONS = 20, 2
+_MOST_COMPLETED_KEYS = 16  # No word is suggested for more keys than this.
+_EDITS = ("left", "right", "start", "end", "back", "delete")  # Each is an action, and a method of the composer.
 
 
 class JapaneseSession(Session):
     """While kana are composed, the candidates are suggestions. After a conversion, they are for the phrase in focus."""
 
-    _phrases: list[Phrase]
+    picks_are_phrases = True
+    _phrases: list[Phrase]  # There are none until the kana are converted.
+
+    def _state(self) -> str:
+        if self._phrases:
+            return "converting"
+        return "kana" if self._typed.keys else ""
 
     def _line(self) -> Line:
         if self._phrases:
             return self._phrases[self._focus].kana, self.context + self._text_before(self._focus)
         return self._typed.settled(), self.context
 
+    def _preedit(self) -> Preedit:
+        if self._phrases:
+            start, end = len(self._text_before(self._focus)), len(self._text_before(self._focus + 1))
+            return Preedit(self._text_before(len(self._phrases)), start, (start, end))
+        suggestion = self._chosen_suggestion()
+        text, cursor = (suggestion.text, len(suggestion.text)) if suggestion else self._typed.shown()
+        return Preedit(text, cursor, (0, len(text)))
+
+    def _takes(self, character: str, is_bound: bool) -> bool:
+        if is_bound and (self._menu.is_open or not character.isdigit()):  # A digit picks only from an open menu.
+            return False
+        return "!" <= character <= "~" or "ぁ" <= character <= "ー"
+
+    def _type(self, character: str) -> None:
+        if self._phrases or self._chosen_suggestion():
+            self._finish()
+        if len(self._typed.keys) < MAX_COMPOSITION:
+            self._edit(lambda typed: typed.insert(character))
+
+    def _update_menu(self) -> None:
+        if self._phrases:
+            self._focus_on(self._focus)
+        else:
+            self._show(islice(self._suggestions(), _MOST_SUGGESTIONS) if self._typed.keys else [], NO_HIGHLIGHT)
+
+    def _choose(self, candidate: Candidate) -> None:
+        if self._phrases:
+            self._rewrite_phrase(candidate)
+            self._focus_on(self._focus + 1)
+        else:
+            self._send_and_predict(candidate.text)
+
+    def _finish(self) -> None:
+        if self._phrases:
+            self._commit_picks(list(map(self._pick_of, self._phrases)))
+        elif suggestion := self._chosen_suggestion():
+            self._choose(suggestion)
+        elif self._typed.keys:
+            self._commit_raw()
+
+    def _commit_raw(self) -> None:
+        is_converted = self._phrases or self._chosen_suggestion()
+        self._send(self._preedit().text if is_converted else to_kana(self._typed.settled()))
+
     def _actions(self) -> Actions:
-        edits = ("left", "right", "start", "end", "back", "delete")
         return super()._actions() | {
-            **{name: partial(self._edit, getattr(Composer, name)) for name in edits},
-            **{name: partial(self._transliterate, form) for name, form in FORMS.items()},
+            **{name: partial(self._edit, getattr(Composer, name)) for name in _EDITS},
+            **{name: partial(self._transliterate, spell) for name, spell in TRANSLITERATIONS.items()},
             "convert": self._convert,
             "accept": self._finish,
             "unconvert": lambda: self._edit(Composer.end),
@@ -44,134 +105,96 @@ class JapaneseSession(Session):
             "longer": partial(self._resize, 1),
         }
 
-    def _state(self) -> str:
-        return "converting" if self._phrases else "kana" if self._typed.keys else ""
+    def _highlight(self, number: int) -> None:
+        super()._highlight(number)
+        if self._phrases and (candidate := self._menu.get(self._menu.highlight)):
+            self._rewrite_phrase(candidate)
 
-    def _preedit(self) -> tuple[str, int, tuple[int, int]]:
-        if self._phrases:
-            texts, start = [phrase.choice.text for phrase in self._phrases], len(self._text_before(self._focus))
-            return "".join(texts), start, (start, start + len(texts[self._focus]))
-        suggestion = self._menu.get(self._menu.highlight) if self._typed.keys else None
-        text, cursor = (suggestion.text, len(suggestion.text)) if suggestion else self._typed.shown()
-        return text, cursor, (0, len(text))
-
-    def _takes(self, character: str, is_bound: bool) -> bool:
-        is_bound = is_bound and (self._menu.is_open or not character.isdigit())
-        return not is_bound and ("!" <= character <= "~" or "ぁ" <= character <= "ー")
-
-    def _type(self, character: str) -> None:
-        if self._phrases or (self._typed.keys and self._menu.highlight >= 0):
-            self._finish()
-        if len(self._typed.keys) < MAX_COMPOSITION:
-            self._edit(lambda typed: typed.insert(character))
+    def _clear(self) -> None:
+        super()._clear()
+        self._typed = Composer()
+        self._phrases = []
+        self._focus = 0
+        self._first_text = ""  # The conversion had this text before any correction.
 
     def _edit(self, edit: Callable[[Composer], None]) -> None:
         edit(self._typed)
         self._phrases = []
-        self._offer()
+        self._update_menu()
 
-    def _offer(self) -> None:
-        if self._phrases:
-            self._focus_on(self._focus)
-        else:
-            self._show(islice(self._suggestions(), _MOST_SUGGESTIONS if self._typed.keys else 0), highlight=-1)
+    def _chosen_suggestion(self) -> Candidate | None:
+        return self._menu.get(self._menu.highlight) if self._typed.keys else None
 
-    def _suggestions(self) -> Iterator[Choice]:
-        """The last pick, the conversions so far, what was picked for longer kana, and longer words."""
-        keys, longer = self._typed.settled(), self._settings.prediction
+    def _suggestions(self) -> Iterator[Candidate]:
+        """The conversions so far, what was picked for longer kana, and longer words."""
+        keys = self._typed.settled()
+        yield from self._search.candidates(keys, self.context)[:_SUGGESTED_CONVERSIONS]
+        if not self._settings.prediction:
+            return
         kana = to_kana(keys).rstrip(ascii_lowercase)
-        pins = self._memory.pinned_after(kana) if len(kana) > 1 and longer else []
-        pin = self._memory.pinned(keys)
-        yield from [given(pin.text, pin.keys)] if pin else []
-        yield from (as_choice(self._converter, pieces) for pieces in self._search.sentences(keys, self.context)[:2])
-        yield from (given(pin.text, pin.keys) for pin in pins)
-        for piece in self._search.head.words(completions) if longer and len(keys) <= 16 else ():
-            yield as_choice(self._converter, [piece._replace(entry=PASSING)])
+        if len(kana) > 1:
+            for pin in self._memory.pinned_after(kana):
+                yield Candidate.of_text(pin.text, pin.keys, AS_WRITTEN, CandidateSource.LAST_PICK)
+        if len(keys) <= _MOST_COMPLETED_KEYS:
+            for path in self._search.first_words(completions):
+                yield Candidate.of(path, AS_WRITTEN, CandidateSource.GENERATED)
 
     def _convert(self) -> None:
         keys = self._typed.settled()
-        phrases = phrases_of(self._search.sentences(keys, self.context)[0], self._search.head.dictionary)
-        self._phrases = [self._with_pin(phrase) for phrase in phrases]
-        if (pin := self._memory.pinned(keys)) and pin.text != self._text_before(len(phrases)):
-            self._phrases = [Phrase(pin.keys, keys, given(pin.text, pin.keys))]
-        self._offered = self._text_before(len(self._phrases))
+        self._phrases = self._phrases_for(keys, self.context)
+        kana = self._pipeline.channel.usual_form(keys)
+        last_pick = self._pipeline.last_pick(kana)
+        if last_pick and last_pick.text != self._text_before(len(self._phrases)):
+            self._phrases = [Phrase(kana, keys, last_pick)]
+        self._first_text = self._text_before(len(self._phrases))
         self._focus_on(0)
 
-    def _with_pin(self, phrase: Phrase) -> Phrase:
-        """The last pick for the phrase, or else for its noun."""
-        if pin := self._memory.pinned(phrase.kana):
-            return phrase._replace(choice=given(pin.text, phrase.kana))
-        if (noun := phrase.noun) and (pin := self._memory.pinned(noun.keys)) and is_noun(pin.text):
-            return phrase._replace(choice=given(pin.text + phrase.choice.text[len(noun.text) :], phrase.kana))
-        return phrase
+    def _phrases_for(self, keys: str, context: str) -> list[Phrase]:
+        best = self._search.paths(keys, context)[0]
+        return [with_last_pick(self._pipeline, phrase) for phrase in phrases_of(best, self._search.dictionary)]
 
     def _text_before(self, number: int) -> str:
-        return "".join([phrase.choice.text for phrase in self._phrases[:number]])
+        return "".join([phrase.candidate.text for phrase in self._phrases[:number]])
+
+    def _rewrite_phrase(self, candidate: Candidate) -> None:
+        self._phrases[self._focus] = self._phrases[self._focus]._replace(candidate=candidate)
 
     def _focus_on(self, number: int) -> None:
-        def choices(phrase: Phrase, context: str) -> Iterator[Choice]:
-            yield phrase.choice
-            yield from other_readings(self._converter, phrase, context)
-            yield from choices_for(self._converter, phrase.kana, context, self._memory.pinned(phrase.kana))
-
         self._focus = min(max(number, 0), len(self._phrases) - 1)
-        self._show(choices(self._phrases[self._focus], self.context + self._text_before(self._focus)))
-
-    def _highlight(self, number: int) -> None:
-        super()._highlight(number)
-        if self._phrases and (choice := self._menu.get(self._menu.highlight)):
-            self._phrases[self._focus] = self._phrases[self._focus]._replace(choice=choice)
+        phrase, (kana, context) = self._phrases[self._focus], self._line()
+        others = other_readings(self._pipeline, phrase, context)
+        self._show(chain([phrase.candidate], others, candidates_for(self._pipeline, kana, context)))
 
     def _resize(self, change: int) -> None:
-        """By one mora. What follows the phrase is converted anew."""
+        """Move the end of the phrase by one mora. What follows it is converted anew."""
+        old_kana, context = self._line()
         sounds = [mora for phrase in self._phrases[self._focus :] for mora in morae(phrase.kana)]
-        size = len(morae(self._phrases[self._focus].kana)) + change
-        context = self.context + self._text_before(self._focus)
-        if 0 < size <= len(sounds):
-            kana, rest = "".join(sounds[:size]), "".join(sounds[size:])
-            self._phrases[self._focus :] = [phrase := reread(self._converter, kana, context, self._memory.pinned(kana))]
-            if rest:
-                pieces = self._search.sentences(rest, context + phrase.choice.text)[0]
-                after = phrases_of(pieces, self._search.head.dictionary)
-                self._phrases += [self._with_pin(each._replace(keys=to_keys(each.kana))) for each in after]
-            self._focus_on(self._focus)
+        size = len(morae(old_kana)) + change
+        if not 0 < size <= len(sounds):
+            return
+        kana, rest = "".join(sounds[:size]), "".join(sounds[size:])
+        resized = Phrase(kana, to_keys(kana), next(candidates_for(self._pipeline, kana, context)))
+        after = self._phrases_for(rest, context + resized.candidate.text) if rest else []
+        self._phrases[self._focus :] = [resized, *(phrase._replace(keys=to_keys(phrase.kana)) for phrase in after)]
+        self._focus_on(self._focus)
 
-    def _transliterate(self, form: Callable[[Phrase], list[str]]) -> None:
-        """The phrase in focus, or all the kana. Pressed again, it goes on to the form's next spelling."""
+    def _transliterate(self, spell: Callable[[Phrase], list[str]]) -> None:
+        """Respell the phrase in focus, or all the kana. Pressed again, a key goes on to its next spelling."""
         if not self._phrases:
-            kana = to_kana(keys := self._typed.settled())
-            self._offered = as_choice(self._converter, self._search.sentences(keys, self.context)[0]).text
-            self._phrases, self._focus = [Phrase(kana, keys, given("", kana))], 0
+            keys = self._typed.settled()
+            kana = to_kana(keys)
+            self._first_text = self._search.paths(keys, self.context)[0].text
+            self._phrases, self._focus = [Phrase(kana, keys, spelling("", kana))], 0
         phrase = self._phrases[self._focus]
-        texts = list(dict.fromkeys(form(phrase)))
-        text = texts[(texts.index(phrase.choice.text) + 1) % len(texts) if phrase.choice.text in texts else 0]
-        self._phrases[self._focus] = phrase._replace(choice=given(text, phrase.kana))
+        texts, shown = list(dict.fromkeys(spell(phrase))), phrase.candidate.text
+        following = (texts.index(shown) + 1) % len(texts) if shown in texts else 0
+        self._rewrite_phrase(spelling(texts[following], phrase.kana))
         self._focus_on(self._focus)
         self._menu.is_open = False
 
-    def _choose(self, choice: Choice) -> None:
-        if self._phrases:
-            self._phrases[self._focus] = self._phrases[self._focus]._replace(choice=choice)
-            self._focus_on(self._focus + 1)
-        else:
-            self._send_and_predict(choice.text)
-
-    def _finish(self) -> None:
-        if self._phrases:
-            self._commit_picks(list(map(self._pick_of, self._phrases)))
-        elif self._typed.keys:
-            self._pick(self._menu.highlight) if self._menu.highlight >= 0 else self._commit_raw()
-
     def _pick_of(self, phrase: Phrase) -> Pick:
-        text, reading = phrase.choice.text, self._converter.channel.reading_of(phrase.kana)
-        pick = pick_of(phrase.choice, text * (text in self._offered), phrase.kana, self._converter.dictionary, reading)
+        """A phrase is no correction if the first conversion had its text anywhere."""
+        text, reading = phrase.candidate.text, self._pipeline.channel.reading_of(phrase.kana)
+        offered = text if text in self._first_text else ""
+        pick = pick_of(phrase.candidate, offered, phrase.kana, self._memory.dictionary, reading)
         return pick._replace(noun=(noun.keys, noun.text)) if (noun := phrase.noun) else pick
-
-    def _commit_raw(self) -> None:
-        is_chosen = self._phrases or (self._typed.keys and self._menu.highlight >= 0)
-        self._send(self._preedit()[0] if is_chosen else to_kana(self._typed.settled()))
-
-    def _clear(self) -> None:
-        super()._clear()
-        self._typed, self._focus, self._offered = Composer(), 0, ""
-        self._phrases = []

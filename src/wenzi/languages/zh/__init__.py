@@ -1,1 +1,34 @@
-"""Typing Chinese: candidates are picked from the start of the keys."""
+"""Mandarin Chinese. Candidates are picked from the start of the keys, until none are left."""
+
+from wenzi.candidates import emoji, english
+from wenzi.channels.pinyin import PinyinChannel
+from wenzi.channels.pinyin.layouts import Layout
+from wenzi.core.limits import LAYOUTS, SCRIPTS
+from wenzi.languages.zh import figures
+from wenzi.languages.zh.session import ChineseSession
+from wenzi.lexicon.dictionary import Dictionary
+from wenzi.pipeline.language import Desktop, Language, NeuralModel
+from wenzi.search.viterbi import Beam
+from wenzi.text.clauses import HAN
+from wenzi.user.settings import Settings
+
+
+def _make_channel(dictionary: Dictionary, settings: Settings) -> PinyinChannel:
+    return PinyinChannel(dictionary.sounds, dictionary.frequencies, Layout(settings.layout), settings.styles)
+
+
+LANGUAGE = Language(
+    code="zh",
+    name="Chinese",
+    make_channel=_make_channel,
+    make_session=ChineseSession,
+    beam=Beam(32, 4.0),
+    letters=HAN,
+    unknown_character="<character>",
+    neural_model=NeuralModel("google-bert/bert-base-chinese", weight=0.53, first_pass_weight=0.48),
+    desktop=Desktop("wenzi-pinyin", "Wenzi Pinyin", "中", "zh_CN"),
+    tone_count=4,
+    layouts=LAYOUTS,
+    scripts=SCRIPTS,
+    extras=[english.extras, figures.extras, emoji.extras],
+)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from wenzi.channels.pinyin.keys import is_letter
 from wenzi.channels.pinyin.layouts import Layout
-from wenzi.languages.zh.choices import ADDRESS, ADDRESS_WITHIN, NUMBER, in_mail_address
+from wenzi.languages.zh.bar import ADDRESS, ADDRESS_WITHIN, NUMBER, in_mail_address
 from wenzi.session.lessons import Pick
 
 _LAST_RUN = re.compile("[a-z;]*$")

@@ -3,27 +3,37 @@
 import numpy as np
 
 from wenzi.core.compiled import Array, kernel, widen
-from wenzi.lexicon.index import Words
+from wenzi.lexicon.index import Index
+from wenzi.lexicon.match import WRONG_TONE_COST
 from wenzi.lm.trie import Trie
-from wenzi.pipeline.decoder import Search
-from wenzi.pipeline.first_words import FOUND, offer
+from wenzi.pipeline.first_words import FIRST_WORD, keep_if_good
+from wenzi.pipeline.kernel import Workspace
 
-_KEY_COST = 0.4  # what a key that is left over will cost, beyond the channel's rough estimate
-_WHOLE_BONUS = 2.0
-_CORRECTION_WEIGHT = 1.5  # so that even a rare word, typed exactly, comes before a slip
+_KEY_COST = 0.4  # A key that is left over will cost this much more than the channel's rough estimate.
+_WHOLE_BONUS = 2.0  # A word that leaves no key gains this.
+_CORRECTION_WEIGHT = 1.5  # A slip is charged again by this, so that even a rare word comes before it.
 
 
 @kernel
-def openings(trie: Trie, words: Words, search: Search, spans: Array, arcs: Array, n: int) -> Array:
+def openings(trie: Trie, index: Index, workspace: Workspace, spans: Array, arcs: Array, n: int) -> Array:
     """The best `n`, by their own cost in context and an estimate for the keys after them."""
-    best, size, last = np.empty(n, FOUND), 0, arcs[-1].end - 1
-    for number in range(len(arcs) - 1, -1, -1):
+    best, size = np.empty(n, FIRST_WORD), 0
+    last_position = arcs[-1].end - 1  # The arcs after it only close the clause.
+    for number in range(len(arcs) - 2, -1, -1):
         arc = arcs[number]
-        if arc.end > last or arcs[number + 1].end == arc.end:
+        if arcs[number + 1].end == arc.end:  # One arc stands for each position.
             continue
-        rest = arc.slack - arc.past - _KEY_COST * arc.keys - _WHOLE_BONUS * (arc.end == last)
-        for span in spans[search.bounds[arc.end] : search.bounds[arc.end + 1]]:
-            cost = rest + span.cost + (0 if span.exact else _CORRECTION_WEIGHT * (span.cost + arc.slack))
-            for entry in range(span.first, span.stop if span.start == 0 else 0):
-                size = offer(trie, words.entries, search.trellis, best, size, (cost, widen(arc.keys), entry))
+        rest_cost = arc.slack - arc.past - _KEY_COST * arc.keys
+        if arc.end == last_position:
+            rest_cost -= _WHOLE_BONUS
+        for span in spans[workspace.bounds[arc.end] : workspace.bounds[arc.end + 1]]:
+            if span.start > 0:
+                continue
+            typing_cost = span.channel_cost + WRONG_TONE_COST * span.wrong_tones
+            cost = rest_cost + span.cost
+            if not span.exact:
+                cost += _CORRECTION_WEIGHT * (typing_cost + arc.slack)
+            for entry in range(span.first, span.stop):
+                found = (cost, widen(arc.keys), entry, -typing_cost, span.user_bonus)
+                size = keep_if_good(trie, index.entries, workspace.trellis, best, size, found)
     return best[:size]

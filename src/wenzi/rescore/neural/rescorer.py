@@ -1,49 +1,49 @@
-"""The best conversions of a line, with a neural model's say."""
+"""A pretrained network's score for each path."""
 
+import os
 from collections.abc import Sequence
 from functools import cache
 
-from wenzi.pipeline.converter import Converter
-from wenzi.pipeline.ranking import Line, Ranked, search_lines
-from wenzi.rescore.lines import rivals_of
+from wenzi.pipeline.language import NeuralModel
+from wenzi.pipeline.nbest import CHANNEL, TONES, NBest, Path
+from wenzi.pipeline.rescoring import Depth
 from wenzi.rescore.neural import causal, masked
 from wenzi.rescore.neural.network import Network
 from wenzi.search.viterbi import Beam
+from wenzi.text.script import Script
 
-_CONTENDERS, _CLOSENESS, _BEAM = 20, 3.0, Beam(48, 5.0)  # a line with no rival so close is not shown to the network
-_CONTEXT = 32  # characters
-_WEIGHTS = {
-    "zh": (0.48, 0.53),
-    "ja": (0.66, 0.35),
-}  # of the first pass's language score and the network's; typing has 1
+_CONTEXT = 32  # The network sees so many characters before the line.
+_LONGEST_TEXT = 120  # Time and memory grow with the square of the length, so a longer clause is left as it is.
 _load = cache(Network)
 
 
-class Rescorer:
-    def __init__(self, converter: Converter, name: str) -> None:
-        self._converter, self._network = converter, _load(name)
+class NeuralRescorer:
+    """The network takes over a share of the language scores. It only compares paths, so the first one gets 0."""
 
-    def judge(self, lines: Sequence[Line]) -> list[list[Ranked]]:
-        return list(map(self._judged, lines))
+    name = "neural"
+    depth = Depth(20, 3.0, Beam(48, 5.0))
+    is_slow = True
 
-    def _judged(self, line: Line) -> list[Ranked]:
-        converter, network = self._converter, self._network
-        wanted = converter.wanted(_CONTENDERS, _CLOSENESS, _CONTENDERS, _CLOSENESS)
-        [[first, *others]] = search_lines(converter, [line], wanted, _BEAM)
-        rivals = [each for each in rivals_of(converter, first, others) if each.cost <= first.cost + _CLOSENESS]
-        if not rivals:
-            return [first]
-        context, *texts = network.encode(
-            [converter.script.read(line[1][-_CONTEXT:]), first.text, *(each.text for each in rivals)]
-        )
-        if not all(texts) or len(context) + max(map(len, texts)) > network.longest:
-            return [first]
+    def __init__(self, model: NeuralModel, script: Script) -> None:
+        self._model, self._script = model, script
+        self._network = _load(os.path.expanduser(model.name))  # noqa: PTH111
+
+    def score(self, lists: Sequence[NBest]) -> list[list[float]]:
+        return list(map(self._score_list, lists))
+
+    def _score_list(self, nbest: NBest) -> list[float]:
+        network, paths = self._network, nbest.paths
+        context, *texts = network.encode([self._script.read(nbest.context[-_CONTEXT:]), *(path.text for path in paths)])
+        longest = max(map(len, texts))
+        if not all(texts) or longest > min(_LONGEST_TEXT, network.longest - len(context)):
+            return [0.0] * len(paths)
         gains = (masked if network.is_masked else causal).compare(network, context, texts).tolist()
+        share, first_score = 1 - self._model.first_pass_weight, _language_score(paths[0])
+        return [
+            self._model.weight * gain - share * (_language_score(path) - first_score)
+            for path, gain in zip(paths, gains, strict=True)
+        ]
 
-        language, trust = _WEIGHTS[converter.lang]
 
-        def cost(each: Ranked, gain: float) -> float:
-            typing = each.typing - first.typing
-            return first.cost + typing + language * (each.cost - first.cost - typing) - trust * gain
-
-        return sorted(each._replace(cost=cost(each, gain)) for each, gain in zip([first, *rivals], gains, strict=True))
+def _language_score(path: Path) -> float:
+    return sum(score for name, score in path.scores.items() if name not in (CHANNEL, TONES))

@@ -12,10 +12,9 @@ import numpy as np
 
 from wenzi.core.compiled import Array
 from wenzi.lm.stored import tries_of, tries_to_arrays
-from wenzi.pipeline.converter import Converter
-from wenzi.pipeline.ranking import Line, Ranked
-from wenzi.rescore.lines import rivals_of
-from wenzi.rescore.structured.hypotheses import Hypotheses
+from wenzi.pipeline.nbest import NBest
+from wenzi.pipeline.pipeline import Pipeline
+from wenzi.rescore.structured.hypotheses import Hypotheses, depth_for
 from wenzi.rescore.structured.models import SCORERS, View, score
 from wenzi.rescore.structured.statistics import Statistics
 from wenzi.storage import arrayfile
@@ -61,11 +60,10 @@ class Reranker(NamedTuple):
     weights: Weights
     statistics: Statistics
 
-    def rank(self, converter: Converter, lines: Sequence[Line]) -> list[list[Ranked]]:
-        hypotheses = Hypotheses(converter, lines, self.n)
+    def gains(self, hypotheses: Hypotheses) -> Array:
+        """What each hypothesis gains over its score from the first pass, whose own weight is always 1."""
         features = features_of(hypotheses, self.statistics, self.models, self.analyses)
-        lists = hypotheses.with_scores(self.weights.scores(features))
-        return [sorted([first, *rivals_of(converter, first, others)]) for first, *others in lists]
+        return self.weights._replace(dense=np.append(0.0, self.weights.dense[1:])).scores(features)
 
     def arrays(self) -> dict[str, Array]:
         settings = json.dumps({"models": self.models, "n": self.n, "analyses": self.analyses})
@@ -78,3 +76,17 @@ class Reranker(NamedTuple):
         return cls(
             **settings, weights=weights, statistics=Statistics(arrayfile.within("fact", arrays), tries_of(arrays))
         )
+
+
+class StructuredRescorer:
+    name = "structured"
+    is_slow = True
+
+    def __init__(self, reranker: Reranker, pipeline: Pipeline) -> None:
+        self.depth = depth_for(reranker.n)
+        self._reranker, self._script, self._letters = reranker, pipeline.script, pipeline.language.letters
+
+    def score(self, lists: Sequence[NBest]) -> list[list[float]]:
+        hypotheses = Hypotheses(lists, self._script, self._letters)
+        gains = np.split(self._reranker.gains(hypotheses), np.cumsum(hypotheses.sizes)[:-1])
+        return [own.tolist() for own in gains]

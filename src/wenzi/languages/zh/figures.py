@@ -1,10 +1,9 @@
-"""Candidates that no lexicon holds: emoji, dates and numbers."""
+"""Dates, times and numbers, which no lexicon holds."""
 
 import re
 from datetime import datetime, timedelta
-from functools import cache
-from pathlib import Path
 
+from wenzi.pipeline.candidates import Extra, Query
 from wenzi.text.numerals import in_full, in_words, value_of
 
 _FINANCIAL = str.maketrans("一二三四五六七八九十百千", "壹贰叁肆伍陆柒捌玖拾佰仟")
@@ -15,8 +14,8 @@ _NUMERAL = re.compile("[〇零一二两三四五六七八九十百千万亿]{2,}
 _MOST_DIGITS = 16
 
 
-def emoji_for(word: str) -> list[str]:
-    return _emoji().get(word, [])
+def extras(query: Query) -> list[Extra]:
+    return list(map(Extra, figures_for(query.words[0]))) if query.words else []
 
 
 def figures_for(word: str) -> list[str]:
@@ -44,13 +43,3 @@ def numerals_for(digits: str) -> list[str]:
     tail = f".{fraction}".translate(_ONE_BY_ONE).replace("〇", "零") if fraction else ""
     cheque = ((in_full(int(whole)) or "零") + tail).translate(_FINANCIAL)
     return [in_words(int(whole)) + tail, cheque, digits.rstrip(".").translate(_ONE_BY_ONE)]
-
-
-@cache
-def _emoji() -> dict[str, list[str]]:
-    table: dict[str, list[str]] = {}
-    for line in Path(__file__).with_name("emoji.txt").read_text("utf-8").splitlines():
-        emoji, *words = line.split()
-        for word in words:
-            table.setdefault(word, []).append(emoji)
-    return table

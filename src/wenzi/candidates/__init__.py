@@ -1,0 +1,1 @@
+"""Sources of extra candidates, beside the search. Each is a function from a `Query` to some `Extra`s."""

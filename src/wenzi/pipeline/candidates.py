@@ -1,0 +1,122 @@
+"""The last stage: paths become candidates in the user's script, and are joined by those from other sources."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from itertools import islice
+from typing import Any, NamedTuple, Self
+
+from wenzi.channels.typing.channel import TypingChannel
+from wenzi.pipeline.nbest import LAST_PICK, Path, Word
+from wenzi.text.script import Script
+
+_PLACE_OF_EXTRAS, _MOST_EXTRAS = 3, 2
+
+
+class CandidateSource(Enum):
+    """Where a candidate comes from, which decides what is learned when it is picked."""
+
+    SEARCH = auto()  # Its words are learned.
+    LAST_PICK = auto()  # The user picked it for the same keys before. It is learned as one word.
+    SPELLING = auto()  # It spells out the keys, as katakana does. It is learned as one word.
+    EMOJI = auto()  # It has no reading, so only the pick is learned.
+    GENERATED = auto()  # It is a date, a number, a prediction or the like, and is never learned.
+
+
+class Segment(NamedTuple):
+    """One word of a candidate, and the keys that it stands for."""
+
+    text: str
+    keys: str
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class Candidate:
+    """One conversion, as it is shown. Its score is log10 P(text, keys | context), with what the user has taught."""
+
+    text: str
+    score: float
+    texts: Sequence[str] = field(compare=False, repr=False)  # There is one for each word.
+    path: Path = field(compare=False, repr=False)
+    source: CandidateSource = field(default=CandidateSource.SEARCH, compare=False, repr=False)
+
+    @classmethod
+    def of(cls, path: Path, script: Script, source: CandidateSource = CandidateSource.SEARCH) -> Self:
+        texts = script.write(path.texts)
+        return cls("".join(texts), path.score, texts, path, source)
+
+    @classmethod
+    def of_text(cls, text: str, keys: str, script: Script, source: CandidateSource) -> Self:
+        """One word that no search found, given in the model's script."""
+        return cls.of(Path.of([Word(text, keys)]), script, source)
+
+    @property
+    def segments(self) -> tuple[Segment, ...]:
+        keys = (self.path.keys[start:end] for start, end, _ in self.path.steps)
+        return tuple(map(Segment, self.texts, keys))
+
+    @property
+    def length(self) -> int:
+        """How many keys it stands for."""
+        return self.path.length
+
+    def as_json(self) -> dict[str, Any]:
+        segments = [{"text": text, "keys": keys} for text, keys in self.segments]
+        return {"text": self.text, "score": round(self.score, 4), "segments": segments}
+
+
+class Query(NamedTuple):
+    """What a source of extra candidates is told."""
+
+    keys: str
+    words: list[str]  # These are the texts of the first candidates that cover all the keys, in the model's script.
+    channel: TypingChannel
+
+
+class Extra(NamedTuple):
+    text: str  # It is in the model's script.
+    source: CandidateSource = CandidateSource.GENERATED
+
+
+ExtraSource = Callable[[Query], Iterable[Extra]]
+
+
+def written_forms(path: Path, script: Script) -> list[Candidate]:
+    """The usual form first. A lone character is offered in all its forms, as 发 is in 發 and 髮."""
+    usual = Candidate.of(path, script)
+    if len(path.texts) != 1:
+        return [usual]
+    return [usual, *(replace(usual, text=form, texts=[form]) for form in script.forms(path.texts[0]))]
+
+
+def make_candidates(paths: Iterable[Path], script: Script, last_pick: Candidate | None = None) -> list[Candidate]:
+    """Each text is listed once, and the user's last pick for the keys goes first."""
+    by_text: dict[str, Candidate] = {}
+    for path in paths:
+        for candidate in written_forms(path, script):
+            by_text.setdefault(candidate.text, candidate)
+    candidates = list(by_text.values())
+    if last_pick is None:
+        return candidates
+    found = by_text.pop(last_pick.text, last_pick)
+    return [_lifted(found, candidates[0].score), *by_text.values()]
+
+
+def with_extras(
+    candidates: Iterator[Candidate], extras: Callable[[list[str]], Iterable[Extra]], keys: str, script: Script
+) -> Iterator[Candidate]:
+    """A few extras come after the first candidates. `extras` makes them from those of these that cover all the keys."""
+    first: dict[str, Candidate] = {}
+    while len(first) < _PLACE_OF_EXTRAS and (candidate := next(candidates, None)):
+        first.setdefault(candidate.text, candidate)
+    yield from first.values()
+    words = [candidate.path.text for candidate in first.values() if candidate.length == len(keys)]
+    for text, source in islice(extras(words), _MOST_EXTRAS):
+        yield Candidate.of_text(text, keys, script, source)
+    yield from candidates
+
+
+def _lifted(pick: Candidate, score: float) -> Candidate:
+    path = replace(pick.path, scores=dict(pick.path.scores))
+    path.move_to(LAST_PICK, score)
+    return replace(pick, score=score, path=path, source=CandidateSource.LAST_PICK)

@@ -1,0 +1,49 @@
+"""All that the rest of Wenzi needs to know about a language. Each is made in its own folder of `wenzi.languages`."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from wenzi.channels.typing.channel import TypingChannel
+from wenzi.lexicon.dictionary import Dictionary
+from wenzi.pipeline.candidates import ExtraSource
+from wenzi.search.viterbi import Beam
+from wenzi.text.script import Script
+from wenzi.user.settings import Settings
+
+
+class NeuralModel(NamedTuple):
+    """The weights are beside a weight of 1 for the channel."""
+
+    name: str  # This is its name on Hugging Face.
+    weight: float
+    first_pass_weight: float  # The language scores of the decoder keep this weight.
+
+
+class Desktop(NamedTuple):
+    """How the language's input method is listed."""
+
+    name: str
+    title: str
+    symbol: str
+    locale: str
+
+
+@dataclass(frozen=True)
+class Language:
+    code: str
+    name: str
+    make_channel: Callable[[Dictionary, Settings], TypingChannel]
+    make_session: Callable[..., Any]  # It takes a pipeline and any adviser, and holds the rules of typing.
+    beam: Beam
+    letters: str  # Words are made of these, written as the inside of a character class.
+    unknown_character: str  # This word of the language model stands for any character that the lexicon lacks.
+    neural_model: NeuralModel
+    desktop: Desktop
+    tone_count: int = 0
+    layouts: Sequence[str] = ()  # With none, there is only one way to type it.
+    scripts: Sequence[str] = ()  # With none, there is only one way to write it.
+    extras: Sequence[ExtraSource] = ()
+
+    def script(self, settings: Settings) -> Script:
+        return Script(settings.script if self.scripts else "")

@@ -1,0 +1,186 @@
+"""The stages of conversion, in order. Every interface comes through here."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
+from itertools import pairwise
+from pathlib import Path as Folder
+from typing import Self
+
+import numpy as np
+
+from wenzi.core.limits import check_keys
+from wenzi.models.bundle import Bundle
+from wenzi.pipeline.candidates import Candidate, CandidateSource, make_candidates
+from wenzi.pipeline.context import ContextReader, Contexts
+from wenzi.pipeline.decoder import Decoder, Input, Scorers
+from wenzi.pipeline.language import Language
+from wenzi.pipeline.nbest import Line, NBest, Path, Word, best_first, with_leaders_first
+from wenzi.pipeline.rescoring import Depth, Rescorer, rescore
+from wenzi.search.astar import NBestOptions
+from wenzi.search.viterbi import Beam
+from wenzi.user.guest import Guest
+from wenzi.user.memory import Memory
+from wenzi.user.settings import Settings
+
+SHORT_LIST = 10  # Any list of 2 to so many paths is the start of this one.
+# Stopping in the middle of a clause costs more the longer the line is, up to a limit.
+_OPEN_COST, _OPEN_COST_PER_SOUND, _MOST_OPEN_COST = 0.2, 0.2, 1.3
+_FINAL_WIDTH = 8.0  # For a list, the beam is this wide at the end of the line.
+_FEW_KEYS = 16  # For so few keys, a second search costs little.
+_MAX_HYPOTHESES = 100_000  # A beam is widened for a long list only up to this many in a line.
+_NEEDED_CORRECTION = 1.0  # A widened search keeps only the corrections within this cost of the best path.
+_LONGEST_PART, _SHORTEST_PART = 40, 10  # For slow rescorers, a line of more sounds is cut into parts of at least these.
+_PART_CONTEXT = 400  # So many characters of the parts before are a part's context.
+
+RescorerFactory = Callable[["Pipeline"], Rescorer | None]  # It gives None if the model or the settings leave it off.
+
+
+class Pipeline:
+    """Channel, decoder, rescorers, candidates. Threads may share it."""
+
+    def __init__(
+        self,
+        language: Language,
+        model: Bundle,
+        settings: Settings,
+        beam: Beam | None = None,
+        user_dir: Folder | None = None,
+        rescorers: Iterable[RescorerFactory] = (),
+    ) -> None:
+        self.language, self.settings, self._beam = language, settings, beam or language.beam
+        self.model = model._replace(table={})  # The lexicon's file need not stay in memory once it is unfolded.
+        self.stock = model.dictionary()  # This has none of the user's words.
+        self.channel = language.make_channel(self.stock, settings)
+        self.script = language.script(settings)
+        self.memory = Memory(self.stock, self.channel, self.script, user_dir)
+        self.context_reader = ContextReader(model.language_model, self.script, language.letters)
+        self._scorers = Scorers(model.language_model.trie, model.vectors)
+        self._use(filter(None, (make(self) for make in rescorers)))
+
+    def for_session(self, is_guest: bool) -> Self:
+        """The same pipeline without its slow rescorers. A guest gets a memory that stores nothing."""
+        quick = copy(self)
+        quick._use(rescorer for rescorer in self.rescorers if not rescorer.is_slow)
+        if is_guest:
+            quick.memory = Guest(self.memory)
+        return quick
+
+    def convert(self, lines: Sequence[Line], n: int) -> list[list[Candidate]]:
+        """From one to `n` candidates for each line, best first."""
+        found = zip(lines, self.find_paths(lines, n), strict=True)
+        return [make_candidates(paths, self.script, self.last_pick(keys))[:n] for (keys, _), paths in found]
+
+    def find_paths(self, lines: Sequence[Line], n: int) -> list[list[Path]]:
+        if not self.is_slow:
+            return self._find_whole(lines, n)
+        parts = [self._parts_of(keys) for keys, _ in lines]
+        whole = iter(self._find_whole([line for line, own in zip(lines, parts, strict=True) if len(own) == 1], n))
+        return [
+            next(whole) if len(own) == 1 else self._find_in_parts(own, context, n)
+            for own, (_, context) in zip(parts, lines, strict=True)
+        ]
+
+    def read_keys(self, lines: Sequence[str]) -> Input:
+        """The first stage, for a keyboard. Speech and handwriting have channels of their own."""
+        read = [self.channel.read(check_keys(keys)) for keys in lines]
+        sounds = (len(line.symbols) / self.channel.keys_per_sound for line in read)
+        open_costs = [min(_OPEN_COST + _OPEN_COST_PER_SOUND * count, _MOST_OPEN_COST) for count in sounds]
+        return Input([line.typed for line in read], *self.channel.arcs(read), np.array(open_costs))
+
+    def new_decoder(self, depth: Depth | None = None, is_incremental: bool = False) -> Decoder:
+        return Decoder(self._scorers, self.stock, (depth or self.depth).beam, is_incremental)
+
+    def run(
+        self,
+        decoder: Decoder,
+        given: Input,
+        contexts: Contexts,
+        n: int,
+        margin: float = math.inf,
+        depth: Depth | None = None,
+    ) -> list[NBest]:
+        """The middle stages: decode and rescore. Each list has its contenders, and up to `n` paths within `margin`."""
+        depth = depth or self.depth
+        options = NBestOptions(n, margin, depth.n, depth.margin)
+        kept = max(n, depth.n) if self.rescorers else n
+        final_width = _FINAL_WIDTH if n > 1 and margin > depth.beam.width else 0.0
+        lists = decoder.decode(self.memory.dictionary, given, contexts, options, kept, final_width)
+        for rescorer in self.rescorers:
+            rescore(rescorer, lists)
+        return lists
+
+    def last_pick(self, keys: str) -> Candidate | None:
+        """What the user last picked for the same keys."""
+        pin = self.memory.pinned(keys)
+        if pin is None:
+            return None
+        path = Path.of([Word(self.script.read(pin.text), keys)])
+        return Candidate(pin.text, 0.0, [pin.text], path, CandidateSource.LAST_PICK)
+
+    def _use(self, rescorers: Iterable[Rescorer]) -> None:
+        self.rescorers = list(rescorers)
+        self.is_slow = any(rescorer.is_slow for rescorer in self.rescorers)
+        self.depth = Depth.covering([Depth(beam=self._beam), *(rescorer.depth for rescorer in self.rescorers)])
+
+    def _find_whole(self, lines: Sequence[Line], n: int) -> list[list[Path]]:
+        if not lines:
+            return []
+        given = self.read_keys([keys for keys, _ in lines])
+        contexts = self.context_reader.read([context for _, context in lines])
+        size = 1 if n == 1 else max(SHORT_LIST, min(n, self.depth.beam.size))
+        lists = self.run(self.new_decoder(), given, contexts, size)
+        if n == 1 and not self.rescorers:
+            return [nbest.paths for nbest in lists]
+        for (keys, _), nbest in zip(lines, lists, strict=True):
+            if self._needs_wider_beam(nbest.paths, keys, n):
+                self._lengthen(nbest, keys, n)
+        return [with_leaders_first(nbest.paths)[:n] for nbest in lists]
+
+    def _needs_wider_beam(self, paths: Sequence[Path], keys: str, n: int) -> bool:
+        """Whether a list is too short, or is a long list for a few keys and ends in scraps from outside the beam."""
+        if len(paths) < n:
+            return True
+        ends_outside = paths[-1].score < paths[0].score - self.depth.beam.width
+        return ends_outside and n > SHORT_LIST and len(keys) <= _FEW_KEYS
+
+    def _lengthen(self, nbest: NBest, keys: str, n: int) -> None:
+        """Search again with a wider beam. It leaves out needless corrections, which would crowd out rare words."""
+        given = self.read_keys([keys])
+        arcs, size = given.arcs, self.depth.beam.size
+        arcs["cost"][~arcs["exact"] & (arcs["detour"] + arcs["slack"] > _NEEDED_CORRECTION)] = math.inf
+        wide = Beam(max(size, min(size + 2 * n, _MAX_HYPOTHESES // (len(keys) + 1))), math.inf)
+        contexts = self.context_reader.read([nbest.context])
+        [more] = Decoder(self._scorers, self.stock, wide).decode(
+            self.memory.dictionary, given, contexts, NBestOptions(n, rescore_n=0), n
+        )
+        known = {path.text for path in nbest.paths}
+        new = [path for path in more.paths if path.text not in known]
+        for path in new:
+            for rescorer in self.rescorers:
+                path.add_score(rescorer.name, nbest.paths[0].scores[rescorer.name])
+        nbest.paths[:] = best_first(nbest.paths + new)
+
+    def _parts_of(self, typed: str) -> list[str]:
+        """The best paths of a long line differ in only a few places, so a slow rescorer sees a clause at a time."""
+        keys_per_sound = self.channel.keys_per_sound
+        if len(check_keys(typed)) <= _LONGEST_PART * keys_per_sound:
+            return [typed]
+        keys, cuts = self.channel.read(typed), [0]
+        for end in self.channel.clause_ends(keys):
+            if cuts[-1] + _SHORTEST_PART * keys_per_sound <= end < len(keys.typed):
+                cuts.append(end)
+        return [keys.typed[start:end] for start, end in pairwise([*cuts, len(keys.typed)])]
+
+    def _find_in_parts(self, parts: Sequence[str], context: str, n: int) -> list[Path]:
+        """The best path of each part in turn, and then those that differ from that in one part."""
+        best: list[Path] = []
+        changes: list[tuple[float, int, Path]] = []
+        for place, keys in enumerate(parts):
+            [[first, *others]] = self._find_whole([(keys, context)], n)
+            best.append(first)
+            changes += [(first.score - other.score, place, other) for other in others]
+            context = context[-_PART_CONTEXT:] + first.text
+        changes.sort(key=lambda change: change[0])
+        changed = ([*best[:place], other, *best[place + 1 :]] for _, place, other in changes[: n - 1])
+        return [Path.joined(best), *map(Path.joined, changed)]

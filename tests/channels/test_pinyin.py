@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from wenzi.channels.pinyin import PinyinChannel
 from wenzi.channels.pinyin.accents import usual_styles
 from wenzi.channels.pinyin.layouts import Layout
+from wenzi.channels.typing.channel import Keys
 
 SYLLABLES = ["a", "an", "ang", "fan", "fang", "gan", "ga", "na", "nan", "xi", "xia", "xian", "lve", "ju", "ni", "hao"]
 SOUNDS = [*SYLLABLES, "</s>", "<number>", "<latin>"]
@@ -107,3 +108,17 @@ def test_any_input_has_a_path(typed):
         assert arc["start"] in reached
         reached.add(arc["end"])
     assert reached == set(range(len(reached))) and arcs["keys"][-1] == len(CHANNEL.read(typed).typed)
+
+
+@pytest.mark.parametrize("tone", range(1, 7))
+def test_any_of_six_tones_passes_from_the_traits_into_the_arcs(tone):
+    arcs, _ = CHANNEL.arcs([Keys("nihao", "nihao", bytes([0, tone, 0, 0, 7 - tone]))])
+    found = {(SOUNDS[arc["sound"]], arc["tone"]) for arc in arcs if SOUNDS[arc["sound"]] in SYLLABLES}
+    assert found == {("ni", tone), ("hao", 7 - tone)}
+
+
+def test_lines_have_the_same_arcs_together_as_alone():
+    lines = [CHANNEL.read(typed) for typed in ("nihao", "", "xi'an, fangan ", "3", "nhiao")]
+    arcs, bounds = CHANNEL.arcs(lines)
+    together = [own.tolist() for own in np.split(arcs, bounds[1:-1])]
+    assert together == [CHANNEL.arcs([line])[0].tolist() for line in lines]

@@ -1,4 +1,8 @@
-"""Kana stand for themselves. Romaji is read in every way that it may have been meant, slips included."""
+"""The typing channel for Japanese, whose sounds are morae.
+
+Kana stand for themselves. Romaji is read in every way that it may have been meant, slips included, whereas `romaji`
+gives the one reading that is shown while it is typed.
+"""
 
 import re
 import unicodedata
@@ -8,76 +12,117 @@ from pathlib import Path
 from wenzi.channels.kana.romaji import DOUBLED, NUMBER, SPELLINGS, morae, to_kana
 from wenzi.channels.typing.channel import Keys, TypingChannel
 from wenzi.channels.typing.links import ADDRESS, CAPITAL, DIGIT, END, FIRST_SIGN, JOINER, OTHER
+from wenzi.channels.typing.masking import is_plain, mask
 from wenzi.channels.typing.styles import read_styles
-from wenzi.channels.typing.variants import BEFORE, PLAIN, Manner, Variant, neighbours, typings
+from wenzi.channels.typing.variants import BEFORE, CAREFUL, Manner, Variant, keyboard_variants, neighbours
 from wenzi.core.compiled import Array
 from wenzi.text.clauses import ADDRESS_PATTERN
-from wenzi.text.kana import MARKS, hiragana
+from wenzi.text.kana import FULL_WIDTH_FORMS, MARKS, hiragana
 
 SOUNDS = [*SPELLINGS, *(mark for mark in MARKS if mark not in SPELLINGS)]
-_SIGNS = {sign: chr(FIRST_SIGN + number) for number, sign in enumerate(sorted({*"".join(SOUNDS)}))}
-_KEYS = "abcdefghijklmnopqrstuvwxyz-"
-_ALL_SIGNS = re.compile(f"[{''.join(_SIGNS)}]*").fullmatch
-_HAS_KANA = re.compile("[ぁ-ゖ]").search
-_COMPOSABLE = re.compile("[\uff61-\uff9f]+|.[\u3099\u309a]")
+
+# A symbol is one byte, so each kana and each Japanese mark is given a byte above ASCII, called its sign.
+_SIGNS = {character: chr(FIRST_SIGN + number) for number, character in enumerate(sorted(set("".join(SOUNDS))))}
 _TO_SIGNS = str.maketrans(_SIGNS)
-_NARROW = {point: point - 0xFEE0 for point in range(0xFF01, 0xFF5F) if chr(point) not in (*MARKS, "，", "．")}
-_LATIN = re.compile("[A-Za-z](?:[ .'-]?[A-Za-z0-9])*")
-_KEPT_IN_ROMAJI = re.compile(f"{ADDRESS_PATTERN.pattern}|[A-Z]{{2,}}|[A-Z](?![a-z])", re.ASCII)
-_SEPARATORS = re.compile("(?<=[a-z\x80-\xff-])[ ']+(?=[a-z\x80-\xff])|(?<=n)'")
+_SIGNED = "".join(_SIGNS)
+_ANY_SIGN = "\x80-\xff"
+
+_MORA_KEYS = "abcdefghijklmnopqrstuvwxyz-"
+_PUNCTUATION_KEYS = ",./[]"
+_JOINS_N = "aeiouy"  # An n before one of these begins a mora, such as な or にゃ.
+_RARE_FIRST_KEYS = "lxq"  # Nobody means a spelling that starts with one of these and then types it with a slip.
+
+_TO_ASCII = {wide: narrow for narrow, wide in FULL_WIDTH_FORMS.items() if chr(wide) not in MARKS + "，．"}
+_ONLY_SIGNED = re.compile(f"[{_SIGNED}]*")
+_HIRAGANA = re.compile("[ぁ-ゖ]")
+_HALF_WIDTH_OR_DECOMPOSED = re.compile("[\uff61-\uff9f]+|.[\u3099\u309a]")
+_NEITHER_ASCII_NOR_SIGNED = re.compile(f"[^ -~{_SIGNED}]")
+_LATIN_AMONG_KANA = re.compile("[A-Za-z](?:[ .'-]?[A-Za-z0-9])*")
+_LATIN_AMONG_ROMAJI = re.compile(f"{ADDRESS_PATTERN.pattern}|[A-Z]{{2,}}|[A-Z](?![a-z])", re.ASCII)
 _NUMBER = re.compile(NUMBER)
-_OUTSIDE = re.compile(f"[^ -~{''.join(_SIGNS)}]")
-_UNSPELLED = re.compile(f"[^a-z\x80-\xff{JOINER}{DIGIT}{ADDRESS}]")
-_UNSPELLED_ROMAJI = re.compile(f"[^a-z\x80-\xff{JOINER}{DIGIT}{ADDRESS},./\\[\\]-]")
-_PLAIN, _LONE_N = Manner((), ()), Manner(("lone-n",), ("lone-n",))
+_SEPARATOR = re.compile(f"(?<=[a-z{_ANY_SIGN}-])[ ']+(?=[a-z{_ANY_SIGN}])|(?<=n)'")
+_SYMBOLS = f"a-z{_ANY_SIGN}{JOINER}{DIGIT}{ADDRESS}"
+_OTHER_AMONG_KANA = re.compile(f"[^{_SYMBOLS}]")
+_OTHER_AMONG_ROMAJI = re.compile(f"[^{_SYMBOLS}{re.escape(_PUNCTUATION_KEYS)}-]")
+
+_EXACT = Manner((), ())
+_LONE_N = Manner(("lone-n",), ("lone-n",))  # The typist gives ん one n, even where it joins the next key.
 
 
 class KanaChannel(TypingChannel):
+    """Turns kana or romaji into every sequence of morae that they may have been meant for."""
+
     name = "kana"
 
     def __init__(self, sounds: Mapping[str, int], frequencies: Array) -> None:
-        known = {mora: sounds[mora] for mora in SOUNDS if mora in sounds}
-        super().__init__(sounds, known, frequencies, read_styles(Path(__file__).with_name("typing.toml")))
+        typed = {mora: sounds[mora] for mora in SOUNDS if mora in sounds}
+        styles = read_styles(Path(__file__).with_name("typing.toml"))
+        super().__init__(sounds, typed, frequencies, styles)
 
     def variants(self, sounds: Mapping[str, int]) -> Iterator[Variant]:
-        near = neighbours(_KEYS)
+        near = neighbours(_MORA_KEYS)
         for mora, sound in sounds.items():
-            yield Variant(mora.translate(_TO_SIGNS), sound, _PLAIN)
+            yield Variant(mora.translate(_TO_SIGNS), sound, _EXACT)
             for spelling in SPELLINGS.get(mora, []):
-                slips = set(spelling) <= set(_KEYS) and spelling[0] not in "lxq"  # nobody means those by a slip
-                ways = typings(spelling, sound, (), near) if slips else [Variant(spelling, sound, _PLAIN)]
-                yield from (way for way in ways if not way.spelling.startswith(PLAIN))  # a capital is always Latin
-            yield from (Variant(f"n{BEFORE}{key}", sound, _LONE_N) for key in "aeiouy" if mora == "ん")
-            yield from (Variant(spelling, sound, _PLAIN) for spelling in _more_spellings(mora))
+                yield from _romaji_variants(spelling, sound, near)
+            if mora == "ん":
+                for key in _JOINS_N:
+                    yield Variant(f"n{BEFORE}{key}", sound, _LONE_N)
+            for spelling in _unlisted_spellings(mora):
+                yield Variant(spelling, sound, _EXACT)
 
     def read(self, typed: str) -> Keys:
-        """Among kana, letters are Latin. With no kana, they are romaji."""
-        if _ALL_SIGNS(typed):
-            return Keys(typed, typed.translate(_TO_SIGNS), bytes(len(typed)))
-        if typed.isascii() and typed.islower() and typed.isalpha():
-            return Keys(typed, typed, bytes(len(typed)))
-        typed = _COMPOSABLE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), typed)
-        keys = _OUTSIDE.sub(OTHER, hiragana(typed).translate(_NARROW))
-        romaji = not _HAS_KANA(keys)
-        traits = bytes(CAPITAL * ("A" <= key <= "Z") for key in keys)
-        keys = (_KEPT_IN_ROMAJI if romaji else _LATIN).sub(lambda found: ADDRESS * len(found[0]), keys)
-        keys = _NUMBER.sub(lambda found: DIGIT * len(found[0]), keys.lower()).translate(_TO_SIGNS)
-        keys = _SEPARATORS.sub(lambda found: JOINER * len(found[0]), keys)
-        return Keys(typed, (_UNSPELLED_ROMAJI if romaji else _UNSPELLED).sub(OTHER, keys), traits)
+        """Letters among kana are Latin text. In a line with no kana, they are romaji."""
+        if is_plain(typed):
+            return Keys.plain(typed, typed)
+        if _ONLY_SIGNED.fullmatch(typed):
+            return Keys.plain(typed, typed.translate(_TO_SIGNS))
+
+        typed = _HALF_WIDTH_OR_DECOMPOSED.sub(lambda found: unicodedata.normalize("NFKC", found[0]), typed)
+        keys = hiragana(typed).translate(_TO_ASCII)
+        keys = _NEITHER_ASCII_NOR_SIGNED.sub(OTHER, keys)
+        traits = bytes([CAPITAL if "A" <= key <= "Z" else 0 for key in keys])
+        if _HIRAGANA.search(keys):
+            latin, other = _LATIN_AMONG_KANA, _OTHER_AMONG_KANA
+        else:
+            latin, other = _LATIN_AMONG_ROMAJI, _OTHER_AMONG_ROMAJI
+
+        symbols = mask(latin, ADDRESS, keys).lower()
+        symbols = mask(_NUMBER, DIGIT, symbols)
+        symbols = symbols.translate(_TO_SIGNS)
+        symbols = mask(_SEPARATOR, JOINER, symbols)
+        return Keys(typed, other.sub(OTHER, symbols), traits)
 
     def usual_form(self, typed: str) -> str:
         return to_kana(typed) if typed.isascii() else hiragana(typed)
 
     def reading_of(self, typed: str) -> str:
         sounds = morae(self.usual_form(typed))
-        return " ".join(sounds) if all(sound in SOUNDS for sound in sounds) else ""
+        if all(sound in SOUNDS for sound in sounds):
+            return " ".join(sounds)
+        return ""
 
 
-def _more_spellings(mora: str) -> list[str]:
-    """Those that depend on the next key, and those that spell a small kana by itself."""
+def _romaji_variants(spelling: str, sound: int, near: dict[str, str]) -> list[Variant]:
+    """A listed spelling, with its slips if it is one in which people make them."""
+    if spelling[0] in _RARE_FIRST_KEYS or not all(key in _MORA_KEYS for key in spelling):
+        return [Variant(spelling, sound, _EXACT)]
+    # The careful variant is the one for capitals, which are always Latin text in Japanese.
+    variants = keyboard_variants(spelling, sound, (), near)
+    return [variant for variant in variants if not variant.spelling.startswith(CAREFUL)]
+
+
+def _unlisted_spellings(mora: str) -> list[str]:
+    """The spellings that depend on the next key, and those that give a small kana keys of its own, as in kilya."""
     if mora == "っ":
-        return [*(key + BEFORE + key for key in DOUBLED), f"t{BEFORE}c"]
+        doubled = [key + BEFORE + key for key in DOUBLED]
+        return [*doubled, f"t{BEFORE}c"]
     if mora == "ん":
-        after = sorted({*_KEYS, *",./[]", END, JOINER, OTHER, DIGIT, ADDRESS, *_SIGNS.values()} - set("aeiouy"))
-        return [*(f"n{BEFORE}{key}" for key in after), *(f"m{BEFORE}{key}" for key in "bmp")]
-    return [first + second for first in SPELLINGS[mora[0]] for second in SPELLINGS[mora[1]][:2]] if mora[1:] else []
+        symbols = {*_MORA_KEYS, *_PUNCTUATION_KEYS, *_SIGNS.values(), END, JOINER, OTHER, DIGIT, ADDRESS}
+        with_n = [f"n{BEFORE}{symbol}" for symbol in sorted(symbols - set(_JOINS_N))]
+        with_m = [f"m{BEFORE}{key}" for key in "bmp"]
+        return with_n + with_m
+    if len(mora) > 1:
+        usual_small_spellings = SPELLINGS[mora[1]][:2]
+        return [large + small for large in SPELLINGS[mora[0]] for small in usual_small_spellings]
+    return []

@@ -1,53 +1,78 @@
-"""Romaji to kana and back, one way only and as each key is typed. The rules are in `romaji.tsv`."""
+"""Romaji to kana and back, by the rules in `romaji.tsv`.
+
+This gives the one reading that the composer shows as each key is typed. The channel also considers slips.
+"""
 
 import re
 from pathlib import Path
 
-_ROWS = [line.split("\t") for line in Path(__file__).with_suffix(".tsv").read_text("utf-8").splitlines()[1:]]
-SPELLINGS = {mora: spellings.split() for mora, spellings in _ROWS}
-DOUBLED = "bcdfghjklpqrstvwxyz"  # before itself, each is っ
-_MORAE = {spelling: mora for mora, spellings in SPELLINGS.items() for spelling in spellings}
-_PAIRS = "|".join(mora for mora in SPELLINGS if len(mora) > 1)
-_MORA = re.compile(f"{_PAIRS}|.", re.DOTALL)
+
+def _read_spellings() -> dict[str, list[str]]:
+    _heading, *lines = Path(__file__).with_suffix(".tsv").read_text("utf-8").splitlines()
+    rows = [line.split("\t") for line in lines]
+    return {mora: spellings.split() for mora, spellings in rows}
+
+
+SPELLINGS = _read_spellings()  # The spellings of each mora, the usual one first.
+DOUBLED = "bcdfghjklpqrstvwxyz"  # Each of these spells っ when it comes before itself.
+NUMBER = "[0-9]+(?:[.,:-][0-9]+)*%?"
+
+_MORA_OF = {spelling: mora for mora, spellings in SPELLINGS.items() for spelling in spellings}
+_SPELLING_LENGTHS = (2, 1, 3, 4)  # The commonest is tried first. Any order would do, as no spelling begins another.
+_TWO_KANA_MORAE = "|".join(mora for mora in SPELLINGS if len(mora) > 1)
+_MORA = re.compile(f"{_TWO_KANA_MORAE}|.", re.DOTALL)
 _NASAL = re.compile(r"n'|n(?=[^aeiouyn])|m(?=[bmp])")
 _GEMINATE = re.compile(f"([{DOUBLED}])(?=\\1)|t(?=ch)")
-NUMBER = "[0-9]+(?:[.,:-][0-9]+)*%?"
-_LATIN = re.compile(f"[A-Z]{{2,}}|[A-Z][A-Za-z]*|{NUMBER}")
-_STRANDED = re.compile("[a-z]'")  # a key that is cut off from the next
-_WIDE = {"!": "！", "?": "？", "(": "（", ")": "）", "~": "〜"}
+_LATIN_OR_NUMBER = re.compile(f"[A-Z]{{2,}}|[A-Z][A-Za-z]*|{NUMBER}")
+_CUT_OFF_KEY = re.compile("[a-z]'")  # An apostrophe keeps a key from joining the next.
+_JAPANESE_MARKS = {"!": "！", "?": "？", "(": "（", ")": "）", "~": "〜"}
 
 
 def morae(kana: str) -> list[str]:
+    """Cut kana into morae. Any other character stands alone."""
     return _MORA.findall(kana)
 
 
 def chunks(keys: str) -> list[tuple[str, str]]:
     """The keys of each mora, with its kana. What spells nothing yet, or starts with a capital, stays as it is."""
-    found, start = [], 0
+    found = []
+    start = 0
     while start < len(keys):
-        for size in (2, 1, 3, 4):  # no spelling begins another
-            if kana := _MORAE.get(spelled := keys[start : start + size]):
-                break
-        else:
-            spelled, kana = _other(keys, start)
-        found.append((spelled, kana))
-        start += len(spelled)
+        spelling, kana = _chunk_at(keys, start)
+        found.append((spelling, kana))
+        start += len(spelling)
     return found
 
 
-def _other(keys: str, start: int) -> tuple[str, str]:
-    for pattern, kana in ((_NASAL, "ん"), (_GEMINATE, "っ"), (_LATIN, "")):
-        if found := pattern.match(keys, start):
-            return found[0], kana or found[0]
-    if found := _STRANDED.match(keys, start):
-        return found[0], keys[start]
-    return keys[start], _WIDE.get(keys[start], keys[start])
+def _chunk_at(keys: str, start: int) -> tuple[str, str]:
+    for length in _SPELLING_LENGTHS:
+        spelling = keys[start : start + length]
+        if spelling in _MORA_OF:
+            return spelling, _MORA_OF[spelling]
+    if found := _NASAL.match(keys, start):
+        return found[0], "ん"
+    if found := _GEMINATE.match(keys, start):
+        return found[0], "っ"
+    if found := _LATIN_OR_NUMBER.match(keys, start):
+        return found[0], found[0]
+    key = keys[start]
+    if found := _CUT_OFF_KEY.match(keys, start):
+        return found[0], key
+    return key, _JAPANESE_MARKS.get(key, key)
+
+
+def kana_so_far(keys: str) -> str:
+    """The kana of keys that more may follow, so that a last n stays a letter."""
+    return "".join([kana for _, kana in chunks(keys)])
 
 
 def to_kana(keys: str) -> str:
-    """Of keys that are all typed, so that a last n is ん."""
-    return "".join([kana for _, kana in chunks(keys + "'" * keys.endswith("n"))]).removesuffix("'" * keys.endswith("n"))
+    """The kana of keys that are complete, so that a last n is ん."""
+    if keys.endswith("n"):
+        return kana_so_far(keys + "'").removesuffix("'")
+    return kana_so_far(keys)
 
 
 def to_keys(kana: str) -> str:
-    return "".join([SPELLINGS.get(mora, [mora])[0] for mora in morae(kana)])
+    """The usual romaji of some kana. Any other character stays as it is."""
+    return "".join([SPELLINGS[mora][0] if mora in SPELLINGS else mora for mora in morae(kana)])

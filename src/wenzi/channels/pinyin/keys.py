@@ -1,87 +1,143 @@
-"""Reduces pinyin, as people type and paste it, to plain symbols: one for each key, so that positions are kept."""
+"""Reduces pinyin, as people type and paste it, to the symbols and traits that the typing model reads.
+
+Capitals, full-width letters, tone marks and tone digits all become plain letters with traits. Numbers, addresses and
+punctuation are masked. Every step gives one symbol for each key, so that positions are kept.
+"""
 
 import re
 import unicodedata
 from collections.abc import Container
 from functools import lru_cache
-from itertools import takewhile
 
 from wenzi.channels.pinyin.layouts import Layout
 from wenzi.channels.typing.channel import Keys
 from wenzi.channels.typing.links import ADDRESS, CAPITAL, DIGIT, FINISHED, JOINER, OTHER, TONE
+from wenzi.channels.typing.masking import is_plain, mask
 from wenzi.text.clauses import ADDRESS_PATTERN, NUMBER_PATTERN
 
-_TONE_MARKS = {"\u0304": 1, "\u0301": 2, "\u030c": 3, "\u0306": 3, "\u0300": 4}
+_TONE_MARKS = {"\u0304": 1, "\u0301": 2, "\u030c": 3, "\u0306": 3, "\u0300": 4}  # A breve often stands for a caron.
+_TONE_DIGITS = {"0": 0, "1": 1, "2": 2, "3": 3, "4": 4, "5": 0}  # The neutral tone, 0 or 5, is read as any tone.
 _LOOKALIKES = {"ɑ": "a", "ɡ": "g", "‘": "'", "’": "'", "ʼ": "'", "′": "'", "ˉ": " "}
-_DECOMPOSED = re.compile("[A-Za-zɑüÜ][\u0300-\u030c]+")
-_COLON_UMLAUT = re.compile(r"(?<=[LlNn])u:(?=e?[1-5])")
-_NUMBERED = re.compile(r"([a-z]+)([0-9]*)")
-_SEPARATORS = re.compile(f"(?<=[a-z;{JOINER}])(?:'+| +(?:' +)?)(?=[a-z])")  # with a space on one side, ' is a quote
+_CHINESE_PUNCTUATION = "，；！？（）"  # These must not be folded to ASCII, where they may be keys.
+_SYMBOL_CATEGORIES = ("No", "Nl", "So")  # Nor must the likes of ①, Ⅰ and ⓐ.
+_LONGEST_ZHUYIN = 3  # A syllable has no more keys than this, besides its tone.
+
+_DECOMPOSED_LETTER = re.compile("[A-Za-zɑüÜ][\u0300-\u030c]+")
+_COLON_UMLAUT = re.compile(r"(?<=[LlNn])u:(?=e?[1-5])")  # Dictionaries write lü4 as lu:4.
+_LETTERS_AND_DIGITS = re.compile(r"([a-z]+)([0-9]*)")
+_KEY_PAIR_OR_SEMICOLON = re.compile("[a-z][a-z;]|;")
+_SEPARATOR = re.compile(f"(?<=[a-z;{JOINER}])(?:'+| +(?:' +)?)(?=[a-z])")  # With a space on one side, ' is a quote.
 _NUMBER = re.compile(f" ?{NUMBER_PATTERN} ?")
-_OTHER = re.compile(f"[^a-z;{JOINER}{DIGIT}{ADDRESS}]")
-_PAIRS = re.compile("[a-z][a-z;]|;")
+_NOT_A_SYMBOL = re.compile(f"[^a-z;{JOINER}{DIGIT}{ADDRESS}]")
 
 
 def read_keys(typed: str, layout: Layout, spellings: Container[str]) -> Keys:
-    if typed.isascii() and typed.islower() and typed.isalpha():
-        return Keys(typed, typed, bytes(len(typed)))
-    typed = _COLON_UMLAUT.sub("ü", _DECOMPOSED.sub(_composed, typed))
-    letters, marks = zip(*map(_plain, typed.translate(layout.to_keys)), strict=True) if typed else ((), ())
-    symbols, traits = "".join(letters), bytearray(marks)
-    if layout.tones:
-        return Keys(typed, _zhuyin_symbols(symbols, traits, layout), bytes(traits))
-    symbols = ADDRESS_PATTERN.sub(lambda found: ADDRESS * len(found[0]), symbols)
-    if all(_is_numbered(found, spellings) for found in _NUMBERED.finditer(symbols)):
-        for found in _NUMBERED.finditer(symbols):
-            traits[found.end(1) - (1 if found[1] in spellings else 2)] |= int(found[2]) % 5  # not on the suffix r
-            traits[found.end(1) - 1] |= FINISHED
-        symbols = _NUMBERED.sub(rf"\1{JOINER}", symbols)
-    if ";" in symbols:  # it is a key only where it is a syllable's second
-        symbols = _PAIRS.sub(lambda found: found[0] if len(found[0]) == 2 else OTHER, symbols)
-        symbols = symbols if ";" in layout.keys else symbols.replace(";", OTHER)
-    symbols = _SEPARATORS.sub(lambda found: JOINER * len(found[0]), symbols)
-    symbols = _NUMBER.sub(lambda found: DIGIT * len(found[0]), symbols)
-    return Keys(typed, _OTHER.sub(OTHER, symbols), bytes(traits))
+    """Read a line in some layout. `spellings` are those of all syllables, which tell a tone digit from a number."""
+    if is_plain(typed):
+        return Keys.plain(typed, typed)
+
+    typed = _DECOMPOSED_LETTER.sub(_compose, typed)
+    typed = _COLON_UMLAUT.sub("ü", typed)
+    folded = list(map(_fold, typed.translate(layout.to_keys)))
+    keys = "".join([key for key, _ in folded])
+    traits = bytearray([key_traits for _, key_traits in folded])
+    symbols = _read_zhuyin(keys, traits, layout) if layout.tones else _read_letters(keys, traits, layout, spellings)
+    return Keys(typed, symbols, bytes(traits))
 
 
 def is_letter(key: str) -> bool:
-    """In any width, and with any tone mark."""
-    return "a" <= _plain(key)[0] <= "z"
+    """Whether a key is a Latin letter, in any case or width, and with any tone mark."""
+    folded, _ = _fold(key)
+    return "a" <= folded <= "z"
 
 
-def _zhuyin_symbols(keys: str, traits: bytearray, layout: Layout) -> str:
-    """A tone key ends a syllable. So does a space, which is the first tone but is not held to it."""
-    symbols: list[str] = []
-    for place, key in enumerate(keys):
+def _read_letters(keys: str, traits: bytearray, layout: Layout, spellings: Container[str]) -> str:
+    """The symbols of full pinyin or Shuangpin. Tone digits are moved into `traits`."""
+    symbols = keys
+    if "." in symbols or ":" in symbols:  # Every address holds one of these, and the pattern is slow.
+        symbols = mask(ADDRESS_PATTERN, ADDRESS, symbols)
+    symbols = _read_tone_digits(symbols, traits, spellings)
+    if ";" in symbols:
+        symbols = _read_semicolons(symbols, layout)
+    if " " in symbols or "'" in symbols:
+        symbols = mask(_SEPARATOR, JOINER, symbols)
+    symbols = mask(_NUMBER, DIGIT, symbols)
+    return _NOT_A_SYMBOL.sub(OTHER, symbols)
+
+
+def _read_tone_digits(symbols: str, traits: bytearray, spellings: Container[str]) -> str:
+    """Digits are tones only if every syllable of the line has one. Then they become joiners, and go into `traits`."""
+    if not all(_is_syllable_with_tone(found, spellings) for found in _LETTERS_AND_DIGITS.finditer(symbols)):
+        return symbols
+    for found in _LETTERS_AND_DIGITS.finditer(symbols):
+        letters, digit = found.groups()
+        last = found.end(1) - 1
+        toned = last if letters in spellings else last - 1  # The tone is not that of the suffix r.
+        traits[toned] |= _TONE_DIGITS[digit]
+        traits[last] |= FINISHED
+    return _LETTERS_AND_DIGITS.sub(rf"\1{JOINER}", symbols)
+
+
+def _is_syllable_with_tone(found: re.Match[str], spellings: Container[str]) -> bool:
+    """Whether a match is one syllable, perhaps with the suffix r, and then one tone digit."""
+    letters, digits = found.groups()
+    return digits in _TONE_DIGITS and (letters in spellings or letters.removesuffix("r") in spellings)
+
+
+def _read_semicolons(symbols: str, layout: Layout) -> str:
+    """A semicolon is punctuation, unless the layout has it for a final and it is the second key of a syllable."""
+    if ";" not in layout.keys:
+        return symbols.replace(";", OTHER)
+    return _KEY_PAIR_OR_SEMICOLON.sub(lambda found: OTHER if found[0] == ";" else found[0], symbols)
+
+
+def _read_zhuyin(keys: str, traits: bytearray, layout: Layout) -> str:
+    """The symbols of Zhuyin. Tone keys are moved into `traits`.
+
+    A tone key ends a syllable. So does a space, which is the key of the first tone but is read as any tone.
+    """
+    symbols = []
+    previous = OTHER
+    for position, key in enumerate(keys):
         if key in layout.keys:
-            symbols.append(key)
-        elif (key in " '" or key in layout.tones) and symbols and symbols[-1] in layout.keys:
-            traits[place - 1] = traits[place - 1] & ~TONE | layout.tones.get(key, 0)
-            for before in takewhile(lambda before: symbols[before] in layout.keys, range(place - 1, -1, -1)[:3]):
-                traits[before] |= FINISHED
-            symbols.append(JOINER)
+            symbol = key
+        elif previous in layout.keys and (key in layout.tones or key in " '"):
+            symbol = JOINER
+            traits[position - 1] &= ~TONE
+            traits[position - 1] |= layout.tones.get(key, 0)
+            _mark_finished(keys, traits, position, layout)
+        elif previous == JOINER and key == " ":
+            symbol = JOINER
         else:
-            symbols.append(JOINER if key == " " and symbols[-1:] == [JOINER] else OTHER)
+            symbol = OTHER
+        symbols.append(symbol)
+        previous = symbol
     return "".join(symbols)
 
 
-def _is_numbered(found: re.Match[str], spellings: Container[str]) -> bool:
-    """Whether this is one syllable, perhaps with the suffix r, and then one tone digit."""
-    letters, digits = found.groups()
-    return len(digits) == 1 and digits <= "5" and (letters in spellings or letters.removesuffix("r") in spellings)
+def _mark_finished(keys: str, traits: bytearray, stop: int, layout: Layout) -> None:
+    """Mark the keys that may belong to the Zhuyin syllable that ends at `stop`."""
+    for position in reversed(range(max(stop - _LONGEST_ZHUYIN, 0), stop)):
+        if keys[position] not in layout.keys:
+            break
+        traits[position] |= FINISHED
 
 
-def _composed(found: re.Match[str]) -> str:
+def _compose(found: re.Match[str]) -> str:
+    """A letter and its combining marks as one character."""
     return unicodedata.normalize("NFC", found[0].replace("ɑ", "a"))
 
 
 @lru_cache(maxsize=4096)
-def _plain(key: str) -> tuple[str, int]:
+def _fold(key: str) -> tuple[str, int]:
     """A key in lower-case ASCII, or `OTHER` if it has no such form, and its traits."""
-    parts = unicodedata.normalize("NFKD", _LOOKALIKES.get(key, key)).lower().replace("u\u0308", "v")
-    base, marks, capital = parts[0], parts[1:], CAPITAL * key.isupper()
+    decomposed = unicodedata.normalize("NFKD", _LOOKALIKES.get(key, key)).lower().replace("u\u0308", "v")
+    base, marks = decomposed[0], decomposed[1:]
+    traits = CAPITAL if key.isupper() else 0
     if marks:
-        toned = base in "aeiouv" and marks in _TONE_MARKS
-        return (base, _TONE_MARKS[marks] | capital) if toned else (OTHER, 0)
-    foreign = key in "，；！？（）" or unicodedata.category(key) in ("No", "Nl", "So")  # as are ①, Ⅰ and ⓐ
-    return (base, capital) if " " <= base <= "~" and not foreign else (OTHER, 0)
+        if base in "aeiouv" and marks in _TONE_MARKS:
+            return base, traits | _TONE_MARKS[marks]
+        return OTHER, 0
+    if key in _CHINESE_PUNCTUATION or unicodedata.category(key) in _SYMBOL_CATEGORIES or not " " <= base <= "~":
+        return OTHER, 0
+    return base, traits

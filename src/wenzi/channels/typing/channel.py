@@ -1,5 +1,10 @@
-"""What all channels from a keyboard share."""
+"""The base class of every channel whose input comes from a keyboard.
 
+A language says how its sounds may be typed (`variants`) and reduces typed text to plain symbols (`read`). This class
+does the rest: it builds the tables once, and turns lines of symbols into arcs for the decoder.
+"""
+
+import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,87 +14,128 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.channels.typing.arcs import Typing, hear
+from wenzi.channels.typing.arcs import TypingModel, build_arcs
 from wenzi.channels.typing.fitting import align
-from wenzi.channels.typing.links import END, JOINER, Spellings
+from wenzi.channels.typing.links import ADDRESS, DIGIT, END, JOINER, Spellings
 from wenzi.channels.typing.styles import Styles
 from wenzi.channels.typing.table import UNIT, VariantTable, backwards_index
 from wenzi.channels.typing.variants import Manner, Variant
 from wenzi.core.compiled import Array, steady
 from wenzi.text.clauses import BREAK, LATIN, NUMBER
 
-_TRUST = 0.5  # in a sound's frequency, while little is known of its context
+_FREQUENCY_WEIGHT = 0.5  # A sound's log frequency counts for only this much in pruning, as its context is unknown.
+_NO_TRAITS = b"\0"
+_CLAUSE_MARK = re.compile(r"[，。？！；、.?!;]|(?<!\d),|,(?!\d)")  # A comma between digits is inside a number.
 
 
 class Keys(NamedTuple):
+    """A line as a channel reads it. The three fields have the same length, so a position means the same in each."""
+
     typed: str
-    symbols: str  # one for each key, so that positions are kept
-    traits: bytes  # likewise
+    symbols: str  # `links` lists the symbols and the traits.
+    traits: bytes
+
+    @classmethod
+    def plain(cls, typed: str, symbols: str) -> "Keys":
+        """A line in which no key has any trait."""
+        return cls(typed, symbols, bytes(len(symbols)))
 
 
 class TypingChannel(ABC):
     """Knows the sounds of one lexicon, how common they are, and how they are typed."""
 
-    name: str  # of the layout
-    keys_per_sound = 2.0
+    name: str  # The name of the keyboard layout.
+    keys_per_sound = 2.0  # How many keys a sound takes on average.
+    syllable_keys = ""  # Any punctuation among these keys spells a part of a syllable, and ends no clause.
 
     def __init__(self, sounds: Mapping[str, int], typed: Mapping[str, int], frequencies: Array, styles: Styles) -> None:
-        """`typed` are those of the sounds that keys spell."""
-        self.styles, self._typed, self._frequencies = styles, typed, frequencies
-        self._table = table = VariantTable(self.variants(typed), styles.habits)
-        english = backwards_index(Path(__file__).with_name("english.txt").read_bytes())
-        marks = np.array([sounds[mark] for mark in (BREAK, NUMBER, LATIN)], np.int64)
-        self._spellings = Spellings(table.index, table.longest, table.looks_ahead, english, marks)
-        self._joining = np.zeros(len(frequencies), np.int64)
-        self._joining[list(typed.values())] = [UNIT * self.joining_cost(sound) for sound in typed]
-        self._hear = steady(hear)
+        """`sounds` gives the number of each of the lexicon's sounds, and `typed` holds those that keys can spell."""
+        self.styles = styles
+        self._typed_sounds = typed
+        self._frequencies = frequencies
+        self._table = VariantTable(self.variants(typed), styles.habits)
+        self._spellings = Spellings(
+            rows=self._table.index,
+            longest=self._table.longest,
+            looks_ahead=self._table.looks_ahead,
+            english_ranks=backwards_index(Path(__file__).with_name("english.txt").read_bytes()),
+            stand_ins=np.array([sounds[BREAK], sounds[NUMBER], sounds[LATIN]], np.int64),
+        )
+        self._joining_costs = np.zeros(len(frequencies), np.int64)
+        for name, sound in typed.items():
+            self._joining_costs[sound] = UNIT * self.joining_cost(name)
+        self._build_arcs = steady(build_arcs)
         self.expect({})
 
     @abstractmethod
-    def variants(self, sounds: Mapping[str, int]) -> Iterator[Variant]: ...
+    def variants(self, sounds: Mapping[str, int]) -> Iterator[Variant]:
+        """Every way in which each of the sounds may be typed."""
 
     @abstractmethod
-    def read(self, typed: str) -> Keys: ...
-
-    def joining_cost(self, sound: str) -> float:
-        """Of a sound that follows a key with nothing between."""
-        return 0.0
+    def read(self, typed: str) -> Keys:
+        """Reduce typed text to symbols and traits."""
 
     @abstractmethod
     def usual_form(self, typed: str) -> str:
-        """The same for keys that are no different to the person who types them."""
+        """One form for all the keys that are no different to the person who types them."""
+
+    def joining_cost(self, sound: str) -> float:
+        """The extra cost of a sound that follows a key with no joiner between."""
+        return 0.0
 
     def reading_of(self, typed: str) -> str:
-        """The sounds of some keys, if there is no doubt about them."""
+        """The sounds of some keys, or an empty string if there is any doubt about them."""
         return ""
 
     def is_spelled(self, typed: str) -> bool:
-        """Whether some keys are whole sounds, with no slip."""
+        """Whether some keys spell whole sounds, with no slip."""
         return True
 
+    def arcs(self, lines: Sequence[Keys]) -> tuple[Array, Array]:
+        """The arcs of all lines, and their bounds: line i has arcs[bounds[i]:bounds[i + 1]]."""
+        symbols = "".join([line.symbols + END for line in lines]).encode("latin-1")
+        traits = b"".join([line.traits + _NO_TRAITS for line in lines])
+        return self._build_arcs(self._model, symbols, traits)
+
+    def clause_ends(self, keys: Keys) -> list[int]:
+        """The positions in `keys.typed` just after each run of punctuation that ends a clause.
+
+        A mark does not count inside a number or an address, or where it spells a part of a syllable.
+        """
+        not_punctuation = DIGIT + ADDRESS + self.syllable_keys
+        ends: list[int] = []
+        for mark in _CLAUSE_MARK.finditer(keys.typed):
+            if keys.symbols[mark.start()] in not_punctuation:
+                continue
+            if ends and ends[-1] == mark.start():
+                ends.pop()  # The run goes on.
+            ends.append(mark.end())
+        return ends
+
     def expect(self, rates: Mapping[str, float]) -> None:
-        """Take these for the least rates of some habits."""
-        offers = self._table.offers(self.styles.at_least(rates), self._frequencies, _TRUST)
-        shares = (-UNIT * np.log10(self.styles.shares)).astype(np.int64)
-        self._typing = Typing(self._spellings, offers, shares, self._joining)
+        """From now on, expect some habits at these rates or higher, in every style."""
+        offers = self._table.offers(self.styles.at_least(rates), self._frequencies, _FREQUENCY_WEIGHT)
+        style_costs = (-UNIT * np.log10(self.styles.shares)).astype(np.int64)
+        self._model = TypingModel(self._spellings, offers, style_costs, self._joining_costs)
 
     def align(self, typed: str, meant: Sequence[Sequence[str]], plainly: bool = False) -> list[Manner]:
-        """The ways in which some keys may have come from a row of sounds, each given as its alternatives."""
-        variants = self._variants
-        sounds = ([v for each in options for v in variants[self._typed.get(each), plainly]] for options in meant)
-        return align(self.read(typed).symbols.replace(JOINER, ""), sounds)
+        """The ways in which some keys may have come from a row of sounds, each of which is given as its alternatives.
+
+        With `plainly`, only the variants that show no habit are tried, which is far quicker.
+        """
+        by_sound = self._variants_by_sound
+        variants = []
+        for alternatives in meant:
+            sounds = [self._typed_sounds[name] for name in alternatives if name in self._typed_sounds]
+            variants.append([variant for sound in sounds for variant in by_sound[sound, plainly]])
+        return align(self.read(typed).symbols.replace(JOINER, ""), variants)
 
     @cached_property
-    def _variants(self) -> Mapping[tuple[int | None, bool], list[Variant]]:
-        """Of each sound: all, and the few that show no habit."""
-        found = defaultdict[tuple[int | None, bool], list[Variant]](list)
-        for variant in self.variants(self._typed):
-            for plainly in {False, not variant.manner.shown}:
-                found[variant.sound, plainly].append(variant)
-        return found
-
-    def arcs(self, lines: Sequence[Keys]) -> tuple[Array, Array]:
-        """The arcs of all lines, and the bounds of each line's."""
-        symbols = np.frombuffer("".join([line.symbols + END for line in lines]).encode("latin-1"), np.uint8)
-        traits = np.frombuffer(b"".join([line.traits + b"\0" for line in lines]), np.uint8)
-        return self._hear(self._typing, symbols, traits, np.array([len(line.symbols) for line in lines], np.int64))
+    def _variants_by_sound(self) -> Mapping[tuple[int, bool], list[Variant]]:
+        """All the variants of a sound under (sound, False), and the few that show no habit under (sound, True)."""
+        by_sound = defaultdict[tuple[int, bool], list[Variant]](list)
+        for variant in self.variants(self._typed_sounds):
+            by_sound[variant.sound, False].append(variant)
+            if not variant.manner.shown:
+                by_sound[variant.sound, True].append(variant)
+        return by_sound

@@ -1,6 +1,7 @@
-"""Finds every stretch of a line that is a known spelling, and every stretch that may stay as it is typed.
+"""The first step from keys to arcs: finding every stretch of a line that spells something or may stay as it is typed.
 
-A link joins two points. Point 2 p lies before key p. So does point 2 p + 1, where keys p - 1 and p have changed places.
+Such a stretch is a link, and it joins two points. There are two points before key p. Point 2p is the usual one, and
+point 2p + 1 is for paths on which keys p - 1 and p have changed places. `arcs` prunes the links and gives them sounds.
 """
 
 from typing import NamedTuple
@@ -10,132 +11,236 @@ import numpy as np
 from wenzi.channels.typing import variants
 from wenzi.channels.typing.table import UNIT
 from wenzi.core.compiled import Array, inline, widen
-from wenzi.core.hashtable import ABSENT, SEED, hash_on, slot_of
+from wenzi.core.hashtable import ABSENT, SEED, hash_on, look_up
 
-# A line is one symbol for each key: the key itself, in lower case, or else one of these.
-JOINER = "\x01"  # ends a syllable and leaves no trace: an apostrophe, a space or a tone
-OTHER, DIGIT, ADDRESS = "\x02", "\x03", "\x04"  # stay as they are, in the order of `Spellings.marks`
-END = "\0"
-FIRST_SIGN = 0x80  # symbols from here up are no keys of a Latin keyboard, such as kana
-TONE, CAPITAL, FINISHED = 7, 8, 16  # the bits of a key's traits. A sound with any is taken as it is spelled.
+# A line has one symbol for each key. It is the key itself, in lower case, or else one of these.
+END = "\0"  # This follows the last key.
+JOINER = "\x01"  # An apostrophe, a space or a tone, which ends a syllable and leaves no trace in the text.
+OTHER = "\x02"  # Punctuation, or anything else that stays as it is and breaks the clause.
+DIGIT = "\x03"  # A part of a number.
+ADDRESS = "\x04"  # A part of a web address, or of other Latin text that must stay as it is.
+FIRST_SIGN = 0x80  # Symbols from here up stand for what is on no Latin keyboard, such as kana.
 
-# `row` is that of a spelling, or else -1 - a mark. `cost` is what the link adds to that of its row.
-LINK = np.dtype([(name, "i4") for name in ("start", "end", "row", "tone", "cost", "rough")])
-_LONGEST_LATIN = 20
+# A line also has a byte of traits for each key. A sound with any trait was typed with care, and is not corrected.
+TONE = 0b00111  # These bits hold a tone from 1 to 7, or 0 if none was typed.
+CAPITAL = 0b01000
+FINISHED = 0b10000  # The key belongs to a syllable that a tone key has ended.
 
-_CAPITAL_COST = 500  # of a syllable that holds a capital letter
-_SPLITTING_COST = 2500  # of starting a sound among keys that were ended as one
-_LOWER_CASE_COST = 700  # of Latin letters that do not start with one
-_UNKNOWN_COST, _LETTER_COST = 1000, 1300  # of Latin letters that are no listed word
-_JOINER, _OTHER, _ADDRESS, _END = map(ord, (JOINER, OTHER, ADDRESS, END))
-_PLAIN, _SWAP_IN, _SWAP_OUT, _LAST = map(ord, (variants.PLAIN, variants.SWAP_IN, variants.SWAP_OUT, variants.LAST))
-_BEFORE, _LATIN_ROW = ord(variants.BEFORE), -3
+# What stays as it is typed reaches the language model as one of three stand-ins, in the order of their symbols above.
+BREAK_STAND_IN, NUMBER_STAND_IN, LATIN_STAND_IN = range(3)
+
+NO_ROW = -1
+LINK = np.dtype(
+    [
+        ("start", "i4"),
+        ("end", "i4"),
+        ("row", "i4"),  # The spelling's row in the table of variants, or `NO_ROW` if the keys stay as they are.
+        ("stand_in", "i2"),  # What stands in for keys that stay as they are.
+        ("tone", "i2"),
+        ("cost", "i4"),  # What the link adds to the cost of its spelling.
+        ("rough_cost", "i4"),  # Its whole cost under the rough model, which `arcs` fills in.
+    ]
+)
+
+_LONGEST_LATIN = 20  # A link covers no more Latin letters than this.
+_LINKS_PER_START = 6  # A spelling may end in four ways, and two of those may also begin with a swapped key.
+
+_CAPITAL_COST = 500  # A syllable holds a capital letter.
+_SPLITTING_COST = 2500  # A sound starts inside a syllable that a tone key has ended.
+_LOWER_CASE_COST = 700  # Latin letters start with no capital.
+_UNLISTED_COST = 1000  # Latin letters are no listed word,
+_UNLISTED_LETTER_COST = 1300  # and then each of them costs this too.
+
+# By the Zipf-Mandelbrot law, the English word of rank r has the probability 1 / (scale * (r + shift)).
+_ZIPF_SCALE = 10.0
+_ZIPF_SHIFT = 30
+
+# Compiled code compares bytes, not strings.
+END_BYTE = ord(END)
+_JOINER = ord(JOINER)
+_OTHER = ord(OTHER)
+_ADDRESS = ord(ADDRESS)
+_CAREFUL = ord(variants.CAREFUL)
+_SWAP_IN = ord(variants.SWAP_IN)
+_SWAP_OUT = ord(variants.SWAP_OUT)
+_BEFORE = ord(variants.BEFORE)
+_LAST = ord(variants.LAST)
 
 
 class Spellings(NamedTuple):
-    rows: Array  # a hash table of the spellings, read backwards
-    longest: int
-    looks_ahead: bool  # whether any depends on the next key
-    words: Array  # likewise of English words, to their ranks
-    marks: Array  # the sounds of a break, a number and Latin letters
+    """All that may be found in a line. Both hash tables are keyed by strings that are read from their end."""
+
+    rows: Array  # A hash table from spellings to their rows in the table of variants.
+    longest: int  # The length of the longest spelling.
+    looks_ahead: bool  # Whether any spelling depends on the key after it.
+    english_ranks: Array  # A hash table from English words to their ranks by frequency.
+    stand_ins: Array  # The sound of each stand-in.
 
 
 class Line(NamedTuple):
-    symbols: Array  # up to an END
+    """The bytes of one line's symbols and traits. The symbols stop at an `END`."""
+
+    symbols: Array
     traits: Array
 
 
 @inline
-def most_links(spellings: Spellings) -> int:
-    """That can end at one key."""
-    return 6 * spellings.longest + _LONGEST_LATIN
+def point_before(position: int) -> int:
+    return 2 * position
 
 
 @inline
-def find_links(spellings: Spellings, line: Line, links: Array) -> int:
-    """Returns how many. They are sorted by their end, and the last ones close the line, one key past its end."""
-    size = start = 0
-    while line.symbols[start] != _END:
-        symbol, stop = line.symbols[start], start + 1
-        if _OTHER <= symbol <= _ADDRESS:
-            while line.symbols[stop] == symbol:
-                stop += 1
-            size = _add(links, size, (2 * start, 2 * stop, _OTHER - 1 - widen(symbol), 0, 0))
-        else:
-            while line.symbols[stop] == _JOINER:
-                stop += 1
-            size = _latin_ending(spellings, line, start, stop, links, size)
-            following = line.symbols[start + 1]
-            for is_tried, point, code in (
-                (True, 2 * stop, SEED),
-                (spellings.looks_ahead, 2 * stop, hash_on(hash_on(SEED, following), _BEFORE)),
-                (following == _END, 2 * stop, hash_on(SEED, _LAST)),
-                (_can_swap(line, start + 1), 2 * stop + 1, hash_on(SEED, _SWAP_OUT)),
-            ):
-                size = _spelled_ending(spellings, line, (start, point), code, links, size) if is_tried else size
-        start = stop
-    for mark in range(len(spellings.marks)):  # whatever comes next is not a word of the language
-        size = _add(links, size, (2 * start, 2 * start + 2, -1 - mark, 0, 0))
-    return size
+def swapped_point_before(position: int) -> int:
+    return 2 * position + 1
+
+
+@inline
+def keys_before(point: int) -> int:
+    return point // 2
 
 
 @inline
 def is_key(line: Line, position: int) -> bool:
+    """Whether the symbol at a position may be part of a spelling."""
     return position >= 0 and line.symbols[position] > _ADDRESS
 
 
 @inline
+def max_links_per_key(spellings: Spellings) -> int:
+    return _LINKS_PER_START * spellings.longest + _LONGEST_LATIN
+
+
+@inline
+def find_links(spellings: Spellings, line: Line, links: Array) -> int:
+    """Fill `links` in the order of their ends, and return how many there are.
+
+    The last links close the line. They end one key past it, and there is one for each stand-in.
+    """
+    count = 0
+    position = 0
+    while line.symbols[position] != END_BYTE:
+        symbol = line.symbols[position]
+        if _OTHER <= symbol <= _ADDRESS:
+            stop = _skip(line, position + 1, symbol)
+            count = _add_stand_in(links, count, position, stop, widen(symbol) - _OTHER, 0)
+        else:
+            stop = _skip(line, position + 1, _JOINER)
+            count = _add_latin_words(spellings, line, position, stop, links, count)
+            count = _add_spellings(spellings, line, position, stop, links, count)
+        position = stop
+    for stand_in in range(len(spellings.stand_ins)):
+        count = _add_stand_in(links, count, position, position + 1, stand_in, 0)
+    return count
+
+
+@inline
+def _skip(line: Line, position: int, symbol: int) -> int:
+    """The first position from this one on that holds another symbol."""
+    while line.symbols[position] == symbol:
+        position += 1
+    return position
+
+
+@inline
 def _can_swap(line: Line, position: int) -> bool:
-    return (
-        is_key(line, position - 1)
-        and is_key(line, position)
-        and not (line.traits[position - 1] | line.traits[position])
+    """Whether a key may have changed places with the one before it."""
+    if not (is_key(line, position - 1) and is_key(line, position)):
+        return False
+    return not (line.traits[position - 1] | line.traits[position])
+
+
+@inline
+def _add_spellings(spellings: Spellings, line: Line, last: int, stop: int, links: Array, count: int) -> int:
+    """Add the spellings that end with the key at `last`. Joiners fill any positions between it and `stop`."""
+    next_symbol = line.symbols[last + 1]
+    end = point_before(stop)
+    # Each way to end a spelling has a condition, a point, and the hash of the marks that follow the spelling's keys.
+    # A loop over them compiles the search once, where four calls would compile it four times.
+    endings = (
+        (True, end, SEED),
+        (spellings.looks_ahead, end, hash_on(hash_on(SEED, next_symbol), _BEFORE)),
+        (next_symbol == END_BYTE, end, hash_on(SEED, _LAST)),
+        (_can_swap(line, last + 1), swapped_point_before(stop), hash_on(SEED, _SWAP_OUT)),
     )
+    for is_possible, point, code in endings:
+        if is_possible:
+            count = _search_backwards(spellings, line, last, point, code, links, count)
+    return count
 
 
 @inline
-def _spelled_ending(spellings: Spellings, line: Line, at: tuple[int, int], code: int, links: Array, size: int) -> int:
-    """Links to a point, from spellings that end in a certain key and then in what `code` is the hash of."""
-    (last, end), traits = at, 0
+def _search_backwards(
+    spellings: Spellings, line: Line, last: int, end: int, code: int, links: Array, count: int
+) -> int:
+    """Extend the hash `code` by one key at a time, from `last` backwards, and link each spelling found to `end`."""
+    ends_swapped = end == swapped_point_before(keys_before(end))
+    traits = 0
     for start in range(last, last - spellings.longest, -1):
-        if not is_key(line, start) or (traits & TONE and line.traits[start] & TONE):
+        if not is_key(line, start):
             break
-        swapped, traits = start == last and end & 1, traits | line.traits[start]
-        if not swapped and not traits and _can_swap(line, start):
-            row = _find(spellings.rows, hash_on(hash_on(code, line.symbols[start - 1]), _SWAP_IN))
-            size = size if row == ABSENT else _add(links, size, (2 * start + 1, end, row, 0, 0))
-        code = hash_on(code, line.symbols[start + swapped])
-        row = _find(spellings.rows, hash_on(code, _PLAIN) if traits else code)
+        if traits & TONE and line.traits[start] & TONE:
+            break  # A sound has only one tone.
+        traits |= line.traits[start]
+
+        if ends_swapped and start == last:
+            code = hash_on(code, line.symbols[start + 1])
+        else:
+            if not traits and _can_swap(line, start):
+                row = look_up(spellings.rows, hash_on(hash_on(code, line.symbols[start - 1]), _SWAP_IN))
+                if row != ABSENT:
+                    count = _add_spelling(links, count, swapped_point_before(start), end, row, 0, 0)
+            code = hash_on(code, line.symbols[start])
+
+        row = look_up(spellings.rows, hash_on(code, _CAREFUL) if traits else code)
         if row != ABSENT:
-            cost = _SPLITTING_COST if start and line.traits[start - 1] & line.traits[start] & FINISHED else 0
-            size = _add(
-                links, size, (2 * start, end, row, traits & TONE, cost + _CAPITAL_COST * (traits & CAPITAL > 0))
-            )
-    return size
+            cost = _cost_of_traits(line, start, traits)
+            count = _add_spelling(links, count, point_before(start), end, row, traits & TONE, cost)
+    return count
 
 
 @inline
-def _latin_ending(spellings: Spellings, line: Line, last: int, stop: int, links: Array, size: int) -> int:
-    """A listed word costs what Zipf's law gives its rank."""
+def _cost_of_traits(line: Line, start: int, traits: int) -> int:
+    """The extra cost of a sound that begins at `start`, and whose keys have these traits among them."""
+    cost = 0
+    if start > 0 and line.traits[start - 1] & line.traits[start] & FINISHED:
+        cost += _SPLITTING_COST
+    if traits & CAPITAL:
+        cost += _CAPITAL_COST
+    return cost
+
+
+@inline
+def _add_latin_words(spellings: Spellings, line: Line, last: int, stop: int, links: Array, count: int) -> int:
+    """Add each stretch of letters that ends with the key at `last`, as Latin text."""
     code = SEED
     for start in range(last, last - _LONGEST_LATIN, -1):
         if not is_key(line, start) or line.symbols[start] >= FIRST_SIGN:
             break
-        code, cost = hash_on(code, line.symbols[start]), _UNKNOWN_COST + _LETTER_COST * (last + 1 - start)
-        rank = _find(spellings.words, code)
-        cost = cost if rank == ABSENT else min(cost, int(UNIT * np.log10(10.0 * (rank + 30))))
-        cost += 0 if line.traits[start] & CAPITAL else _LOWER_CASE_COST
-        size = _add(links, size, (2 * start, 2 * stop, _LATIN_ROW, 0, cost))
-    return size
+        code = hash_on(code, line.symbols[start])
+        cost = _UNLISTED_COST + _UNLISTED_LETTER_COST * (last + 1 - start)
+        rank = look_up(spellings.english_ranks, code)
+        if rank != ABSENT:
+            cost = min(cost, int(UNIT * np.log10(_ZIPF_SCALE * (rank + _ZIPF_SHIFT))))
+        if not line.traits[start] & CAPITAL:
+            cost += _LOWER_CASE_COST
+        count = _add_stand_in(links, count, start, stop, LATIN_STAND_IN, cost)
+    return count
 
 
 @inline
-def _find(table: Array, code: int) -> int:
-    return widen(table[slot_of(table, code), 1])
+def _add_spelling(links: Array, count: int, start: int, end: int, row: int, tone: int, cost: int) -> int:
+    """Link the points `start` and `end`, and return the new count."""
+    link = links[count]
+    link.start = start
+    link.end = end
+    link.row = row
+    link.tone = tone
+    link.cost = cost
+    return count + 1
 
 
 @inline
-def _add(links: Array, size: int, fields: tuple[int, int, int, int, int]) -> int:
-    link = links[size]
-    link.start, link.end, link.row, link.tone, link.cost = fields
-    return size + 1
+def _add_stand_in(links: Array, count: int, first: int, stop: int, stand_in: int, cost: int) -> int:
+    """Link the keys first:stop as text that stays as it is, and return the new count."""
+    links[count].stand_in = stand_in
+    return _add_spelling(links, count, point_before(first), point_before(stop), NO_ROW, 0, cost)

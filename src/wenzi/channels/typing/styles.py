@@ -1,4 +1,8 @@
-"""How people type. Each line is typed in one style, and a style has a rate for each habit, such as dropping a key."""
+"""The parameters of the typing model, which say how people type.
+
+Each line is typed in one style, such as careful or hasty, and a style has a rate for each habit, such as dropping a
+key. A language's usual styles are in its `typing.toml`, and a user's settings may replace them.
+"""
 
 import tomllib
 from collections.abc import Mapping
@@ -13,55 +17,75 @@ from wenzi.core.compiled import Array
 from wenzi.core.errors import WenziError
 
 MAX_STYLES = 32
+_SHARE = "share"  # This is the one key of a style's table that names no habit.
 
 
 @dataclass(frozen=True)
 class Styles:
+    """A mixture of typing styles."""
+
     names: tuple[str, ...]
     habits: tuple[str, ...]
-    shares: Array  # of all lines, for each style
-    rates: Array  # [habit, style]: how often the habit shows where it could
+    shares: Array  # Each style's share of all lines.
+    rates: Array  # [habit, style]: how often the habit shows where it could.
 
     @classmethod
     def of(cls, tables: Mapping[str, Any], defaults: "Styles | None" = None) -> "Styles":
-        """From a TOML table for each style. A rate that is left out is that of the first style, or of the defaults."""
+        """Read a TOML table for each style. A missing rate is that of the first style, or else of the defaults."""
         if not 1 <= len(tables) <= MAX_STYLES or not all(isinstance(table, dict) for table in tables.values()):
             raise WenziError(f"expected from 1 to {MAX_STYLES} tables such as [typing.careful]")
-        usual = dict(zip(defaults.habits, defaults.rates[:, 0].tolist(), strict=True)) if defaults else {}
-        rows = [{**usual, **next(iter(tables.values())), "share": 1.0, **table} for table in tables.values()]
-        habits = tuple(usual or (habit for habit in rows[0] if habit != "share"))
-        for name, row in zip(tables, rows, strict=True):
-            for habit, rate in row.items():
-                if habit not in (*habits, "share"):
-                    raise WenziError(f"typing.{name} has no habit {habit!r}; choose from {', '.join(habits)}")
-                if not (isinstance(rate, int | float) and rate > 0 and (rate < 1 or (rate == 1 and habit == "share"))):
-                    raise WenziError(f"typing.{name}.{habit} cannot be {rate!r}; give a number between 0 and 1")
-        shares = np.array([row["share"] for row in rows], float)
-        return cls(tuple(tables), habits, shares / shares.sum(), np.array([[row[h] for row in rows] for h in habits]))
+
+        first_table = next(iter(tables.values()))
+        if defaults:
+            habits = defaults.habits
+            default_rates = dict(zip(habits, defaults.rates[:, 0].tolist(), strict=True))
+        else:
+            habits = tuple(key for key in first_table if key != _SHARE)
+            default_rates = {}
+        inherited = {**default_rates, **first_table, _SHARE: 1.0}
+
+        styles = [inherited | table for table in tables.values()]
+        for name, style in zip(tables, styles, strict=True):
+            _check_style(name, style, habits)
+        shares = np.array([style[_SHARE] for style in styles], float)
+        rates = np.array([[style[habit] for style in styles] for habit in habits])
+        return cls(tuple(tables), habits, shares / shares.sum(), rates)
 
     def toml(self) -> str:
-        def table(style: int, name: str) -> str:
-            values = zip(("share", *self.habits), (self.shares[style], *self.rates[:, style]), strict=True)
-            return f'[typing."{name}"]\n' + "".join(f"{key} = {value:.4g}\n" for key, value in values)
-
-        return "\n".join(table(*each) for each in enumerate(self.names))
+        """The tables that `of` reads, as text."""
+        tables = []
+        for style, name in enumerate(self.names):
+            lines = [f'[typing."{name}"]', f"{_SHARE} = {self.shares[style]:.4g}"]
+            lines += [f"{habit} = {rate:.4g}" for habit, rate in zip(self.habits, self.rates[:, style], strict=True)]
+            tables.append("\n".join(lines) + "\n")
+        return "\n".join(tables)
 
     def with_care(self, care: float) -> "Styles":
-        """The rates of the first style, and the shares of the others, are that many times lower."""
+        """A copy in which the first style's rates, and the other styles' shares, are `care` times lower."""
         shares = np.append(self.shares[0], self.shares[1:] / care)
-        return replace(
-            self,
-            shares=shares / shares.sum(),
-            rates=np.where(self.rates == self.rates[:, :1], self.rates / care, self.rates),
-        )
+        is_as_in_first_style = self.rates == self.rates[:, :1]
+        rates = np.where(is_as_in_first_style, self.rates / care, self.rates)
+        return replace(self, shares=shares / shares.sum(), rates=rates)
 
     def at_least(self, rates: Mapping[str, float]) -> "Styles":
-        """For a person who is known to have some habits."""
-        return replace(self, rates=np.maximum(self.rates, [[rates.get(habit, 0.0)] for habit in self.habits]))
+        """A copy for a person who is known to have some habits at these rates or higher."""
+        floors = [[rates.get(habit, 0.0)] for habit in self.habits]
+        return replace(self, rates=np.maximum(self.rates, floors))
 
     def costs(self, shown: Array, chances: Array) -> Array:
-        """[row, style]: the cost of showing each habit so many times in so many chances."""
-        return np.asarray(-(shown @ np.log10(self.rates) + (chances - shown) @ np.log10(1 - self.rates)))
+        """[row, style]: minus the log10 probability of showing each habit so many times in so many chances."""
+        not_shown = chances - shown
+        return np.asarray(-(shown @ np.log10(self.rates) + not_shown @ np.log10(1 - self.rates)))
+
+
+def _check_style(name: str, style: Mapping[str, Any], habits: tuple[str, ...]) -> None:
+    for key, value in style.items():
+        if key != _SHARE and key not in habits:
+            raise WenziError(f"typing.{name} has no habit {key!r}; choose from {', '.join(habits)}")
+        is_fraction = isinstance(value, int | float) and 0 < value < 1
+        is_whole_share = key == _SHARE and value == 1
+        if not (is_fraction or is_whole_share):
+            raise WenziError(f"typing.{name}.{key} cannot be {value!r}; give a number between 0 and 1")
 
 
 @cache

@@ -29,7 +29,8 @@ def channel_of(name):
         ("pinyin", "。|ni?!|hao...| ni，。|"),
         ("pinyin", "ni3,|hao3.|"),
         ("pinyin", "ni'hao (ni): hao"),
-        ("pinyin", "ni3.5hao1,000ni3,| 4.|"),
+        ("pinyin", "nihao3.5hao1,000ni3,| 4.|"),
+        ("pinyin", "ni3.|5hao1,|000ni3,| 4.|"),  # Every syllable has one digit, so those are tones.
         ("pinyin", "ni https://example.com/a,b?c;d，|hao a.b@example.org!|"),
         ("xiaohe", "ni;|hc"),
         ("sogou", "m;ni;|hk,|m;；|"),

@@ -10,6 +10,7 @@ import numpy as np
 
 from wenzi.channels.typing.links import (
     END_BYTE,
+    LATIN_STAND_IN,
     LINK,
     NO_ROW,
     Line,
@@ -27,7 +28,7 @@ from wenzi.lexicon.match import ARC, MOST_REGRET
 _UNREACHABLE = 1 << 40  # This is the cost of a point that no path has reached.
 _STYLE_BEAM = 1500  # Keep the styles within this cost of the likeliest.
 _MIN_STYLE_COST = 1100  # Any style but the likeliest costs at least this.
-_STAND_IN_COSTS = (0, 0, 2000)  # The language model will charge about this for a break, a number and Latin letters.
+_LATIN_COST = 2000  # The language model will charge about this for Latin letters.
 _ARCS_PER_KEY = 8  # The array of arcs starts with this much room, and grows if it must.
 
 _STYLE = np.dtype([("number", "i8"), ("cost", "i8")])
@@ -122,6 +123,12 @@ def _new_points(size: int, style_count: int) -> _Points:
 
 
 @inline
+def _stand_in_cost(link: Record) -> int:
+    """The rough model's cost for keys that stay as they are. Breaks and numbers are on every path, so they are free."""
+    return _LATIN_COST if link.stand_in == LATIN_STAND_IN else 0
+
+
+@inline
 def _score_styles(model: TypingModel, links: Array, points: _Points) -> None:
     """Fill `points.by_style`, by a Viterbi pass over the links in each style."""
     style_count = len(model.style_costs)
@@ -136,7 +143,7 @@ def _score_styles(model: TypingModel, links: Array, points: _Points) -> None:
         after = points.by_style[link.end]
         cost = widen(link.cost)
         if link.row == NO_ROW:
-            cost += _STAND_IN_COSTS[link.stand_in]
+            cost += _stand_in_cost(link)
             for style in range(style_count):
                 after[style] = min(after[style], before[style] + cost)
         else:
@@ -193,7 +200,7 @@ def _forward_backward(offers: Offers, styles: Array, links: Array, points: _Poin
         if link.row != NO_ROW:
             link.rough_cost += _cost_in_best_style(styles, offers.rough_costs[link.row])
         elif link.end < end:  # The links that close the line are free.
-            link.rough_cost += _STAND_IN_COSTS[link.stand_in]
+            link.rough_cost += _stand_in_cost(link)
         forward[link.end] = min(forward[link.end], forward[link.start] + link.rough_cost)
 
     for number in range(len(links) - 1, -1, -1):

@@ -16,7 +16,7 @@ import numpy as np
 
 from wenzi.channels.typing.arcs import TypingModel, build_arcs
 from wenzi.channels.typing.fitting import align
-from wenzi.channels.typing.links import ADDRESS, DIGIT, END, JOINER, Spellings
+from wenzi.channels.typing.links import ADDRESS, DIGIT, END, ENDING_LENGTH, JOINER, Spellings
 from wenzi.channels.typing.styles import Styles
 from wenzi.channels.typing.table import UNIT, VariantTable, backwards_index
 from wenzi.channels.typing.variants import Manner, Variant
@@ -25,7 +25,8 @@ from wenzi.text.clauses import BREAK, LATIN, NUMBER
 
 _FREQUENCY_WEIGHT = 0.5  # A sound's log frequency counts for only this much in pruning, as its context is unknown.
 _NO_TRAITS = b"\0"
-_CLAUSE_MARK = re.compile(r"[，。？！；、.?!;]|(?<!\d),|,(?!\d)")  # A comma between digits is inside a number.
+_CLAUSE_MARK = re.compile("[，。？！；、,.?!;]")
+_THOUSANDS_SEPARATOR = re.compile(r"(?<=\d),\d")
 
 
 class Keys(NamedTuple):
@@ -54,11 +55,14 @@ class TypingChannel(ABC):
         self._typed_sounds = typed
         self._frequencies = frequencies
         self._table = VariantTable(self.variants(typed), styles.habits)
+        english = Path(__file__).with_name("english.txt").read_bytes().split()
+        endings = dict.fromkeys(word[-ENDING_LENGTH:] for word in english)
         self._spellings = Spellings(
             rows=self._table.index,
             longest=self._table.longest,
             looks_ahead=self._table.looks_ahead,
-            english_ranks=backwards_index(Path(__file__).with_name("english.txt").read_bytes()),
+            english_ranks=backwards_index(english),
+            english_endings=backwards_index(endings),
             stand_ins=np.array([sounds[BREAK], sounds[NUMBER], sounds[LATIN]], np.int64),
         )
         self._joining_costs = np.zeros(len(frequencies), np.int64)
@@ -105,11 +109,12 @@ class TypingChannel(ABC):
         not_punctuation = DIGIT + ADDRESS + self.syllable_keys
         ends: list[int] = []
         for mark in _CLAUSE_MARK.finditer(keys.typed):
-            if keys.symbols[mark.start()] in not_punctuation:
+            position = mark.start()
+            if keys.symbols[position] in not_punctuation or _separates_thousands(keys, position):
                 continue
-            if ends and ends[-1] == mark.start():
+            if ends and ends[-1] == position:
                 ends.pop()  # The run goes on.
-            ends.append(mark.end())
+            ends.append(position + 1)
         return ends
 
     def expect(self, rates: Mapping[str, float]) -> None:
@@ -139,3 +144,8 @@ class TypingChannel(ABC):
             if not variant.manner.shown:
                 by_sound[variant.sound, True].append(variant)
         return by_sound
+
+
+def _separates_thousands(keys: Keys, position: int) -> bool:
+    """Whether a key is a comma between two digits, of which the first is part of a number and not a tone."""
+    return bool(_THOUSANDS_SEPARATOR.match(keys.typed, position)) and keys.symbols[position - 1] == DIGIT

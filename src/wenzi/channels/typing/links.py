@@ -32,8 +32,8 @@ BREAK_STAND_IN, NUMBER_STAND_IN, LATIN_STAND_IN = range(3)
 NO_ROW = -1
 LINK = np.dtype(
     [
-        ("start", "i4"),
-        ("end", "i4"),
+        ("start", "u4"),  # Points are unsigned, which spares each use as an index the test for a negative one.
+        ("end", "u4"),
         ("row", "i4"),  # The spelling's row in the table of variants, or `NO_ROW` if the keys stay as they are.
         ("stand_in", "i2"),  # What stands in for keys that stay as they are.
         ("tone", "i2"),
@@ -43,6 +43,7 @@ LINK = np.dtype(
 )
 
 _LONGEST_LATIN = 20  # A link covers no more Latin letters than this.
+ENDING_LENGTH = 4  # This many last letters are usually enough to rule out every English word.
 _LINKS_PER_START = 6  # A spelling may end in four ways, and two of those may also begin with a swapped key.
 
 _CAPITAL_COST = 500  # A syllable holds a capital letter.
@@ -68,12 +69,13 @@ _LAST = ord(variants.LAST)
 
 
 class Spellings(NamedTuple):
-    """All that may be found in a line. Both hash tables are keyed by strings that are read from their end."""
+    """All that may be found in a line. The hash tables are keyed by strings that are read from their end."""
 
     rows: Array  # A hash table from spellings to their rows in the table of variants.
     longest: int  # The length of the longest spelling.
     looks_ahead: bool  # Whether any spelling depends on the key after it.
     english_ranks: Array  # A hash table from English words to their ranks by frequency.
+    english_endings: Array  # A hash table of the last `ENDING_LENGTH` letters of those words.
     stand_ins: Array  # The sound of each stand-in.
 
 
@@ -213,14 +215,19 @@ def _cost_of_traits(line: Line, start: int, traits: int) -> int:
 def _add_latin_words(spellings: Spellings, line: Line, last: int, stop: int, links: Array, count: int) -> int:
     """Add each stretch of letters that ends with the key at `last`, as Latin text."""
     code = SEED
+    may_be_listed = True
     for start in range(last, last - _LONGEST_LATIN, -1):
         if not is_key(line, start) or line.symbols[start] >= FIRST_SIGN:
             break
-        code = hash_on(code, line.symbols[start])
-        cost = _UNLISTED_COST + _UNLISTED_LETTER_COST * (last + 1 - start)
-        rank = look_up(spellings.english_ranks, code)
-        if rank != ABSENT:
-            cost = min(cost, int(UNIT * np.log10(_ZIPF_SCALE * (rank + _ZIPF_SHIFT))))
+        length = last + 1 - start
+        cost = _UNLISTED_COST + _UNLISTED_LETTER_COST * length
+        if may_be_listed:
+            code = hash_on(code, line.symbols[start])
+            rank = look_up(spellings.english_ranks, code)
+            if rank != ABSENT:
+                cost = min(cost, int(UNIT * np.log10(_ZIPF_SCALE * (rank + _ZIPF_SHIFT))))
+            if length == ENDING_LENGTH:
+                may_be_listed = look_up(spellings.english_endings, code) != ABSENT
         if not line.traits[start] & CAPITAL:
             cost += _LOWER_CASE_COST
         count = _add_stand_in(links, count, start, stop, LATIN_STAND_IN, cost)

@@ -31,9 +31,9 @@ class Offers(NamedTuple):
     rough_costs: Array  # [row, style]: the least cost of any of the row's offers, with its prior.
 
 
-def backwards_index(listed: bytes) -> Array:
-    """A hash table from the strings of a spaced list, each read from its end, to their places in the list."""
-    backwards = b"\n".join([spelling[::-1] for spelling in listed.split()])
+def backwards_index(listed: Iterable[bytes]) -> Array:
+    """A hash table from some strings, each read from its end, to their places among them."""
+    backwards = b"\n".join([spelling[::-1] for spelling in listed])
     return index(np.frombuffer(backwards, np.uint8))
 
 
@@ -62,7 +62,7 @@ class VariantTable:
         self._chances = np.array([list(map(manner.chances.count, habits)) for manner in manners], float)
         self._choices = np.array([manner.choices for manner in manners], float)
 
-        self.index = backwards_index(" ".join(rows).encode("latin-1"))
+        self.index = backwards_index(spelling.encode("latin-1") for spelling in rows)
         self.longest = max(map(len, rows))
         self.looks_ahead = any(BEFORE in spelling for spelling in rows)
 

@@ -1,4 +1,4 @@
-"""Files of utterances: JSON, a line of it for each; an HTK lattice; or a matrix of posteriors."""
+"""Reads a recogniser's output from files: JSON with a line for each utterance, an HTK lattice, or a NumPy matrix."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -14,41 +14,45 @@ from wenzi.text.files import read_lines
 from wenzi.text.records import read_records, text_field
 
 _FORMS = 'give "arcs", "nbest", or "posteriors" with "labels"'
+_DISAMBIGUATION_SYMBOL = re.compile(r"#\d+")  # k2 lists these among its labels, but they have no column.
 
 
 class Utterance(NamedTuple):
     heard: Heard
     context: str = ""
-    text: str = ""  # that was said, if that is known
+    text: str = ""  # What was said, if that is known.
 
 
 def read_utterances(
     path: Path, labels: Sequence[str] = (), encoding: str | None = None
 ) -> Iterator[tuple[str, Utterance]]:
-    """Each after its place, for messages. The file's name says what it is."""
+    """Each utterance of a file, after the name of its place for messages. The file's suffix gives its format."""
     if {".slf", ".lat"} & {suffix.lower() for suffix in path.suffixes}:
         lines = read_lines(path, encoding, "zh")
         with at(path):
-            found = [(str(path), Utterance(read_slf(lines)))]
+            heard = read_slf(lines)
+        yield str(path), Utterance(heard)
     elif path.suffix.lower() == ".npy":
         with at(path):
-            found = [(str(path), Utterance(_matrix(path, labels)))]
+            heard = _read_matrix(path, labels)
+        yield str(path), Utterance(heard)
     else:
         for place, record in read_records(path, encoding, "zh"):
             yield place, _utterance(place, record, labels)
-        return
-    yield from found
 
 
 def read_labels(path: Path, encoding: str | None = None) -> list[str]:
-    """One a line in the order of the matrix's columns, or each with the number of its column, perhaps in JSON."""
+    """The label of each column of a matrix of posteriors.
+
+    The file has a label on each line, either in order or followed by its column's number. Or it is a JSON object from
+    labels to those numbers.
+    """
     if path.suffix.lower() == ".json":
-        rows = [
-            [label, str(number)] for _, record in read_records(path, encoding, "zh") for label, number in record.items()
-        ]
+        records = read_records(path, encoding, "zh")
+        rows = [[label, str(number)] for _, record in records for label, number in record.items()]
     else:
         rows = [line.split() or [" "] for line in read_lines(path, encoding, "zh") if line]
-    rows = [row for row in rows if not re.fullmatch(r"#\d+", row[0])]  # k2's own symbols have no column
+    rows = [row for row in rows if not _DISAMBIGUATION_SYMBOL.fullmatch(row[0])]
     if all(len(row) == 1 for row in rows):
         return [label for [label] in rows]
     numbered = {row[-1]: " ".join(row[:-1]) or " " for row in rows}
@@ -57,7 +61,7 @@ def read_labels(path: Path, encoding: str | None = None) -> list[str]:
     return [numbered[str(number)] for number in range(len(rows))]
 
 
-def _matrix(path: Path, labels: Sequence[str]) -> Heard:
+def _read_matrix(path: Path, labels: Sequence[str]) -> Heard:
     if not labels:
         raise WenziError("a matrix needs the syllable of each column; list them with --labels")
     try:

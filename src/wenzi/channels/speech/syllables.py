@@ -1,4 +1,4 @@
-"""The labels that recognisers give to syllables and to silence."""
+"""Reads the labels that recognisers give to syllables and to silence, as the lexicon's sounds and tones."""
 
 import re
 from collections.abc import Mapping
@@ -8,26 +8,38 @@ from wenzi.channels.pinyin.keys import read_keys
 from wenzi.channels.pinyin.layouts import Layout
 from wenzi.channels.typing.links import JOINER, TONE
 
-_IS_SILENCE = re.compile(r"|sil[be]?|sp|spn|pau|sent-(start|end)|[<\[!#(+].*|\W+|_").fullmatch
-_HUMS = ("n", "ng", "m", "hm", "hng")
-Syllable = tuple[int, int]  # a sound, and its tone or 0
+_SILENCE = re.compile(r"|sil[be]?|sp|spn|pau|sent-(start|end)|[<\[!#(+].*|\W+|_")
+_HUMS = ("n", "ng", "m", "hm", "hng")  # These are all read as en, which is how 嗯 is typed.
+_WORD_START = "▁"  # SentencePiece puts this before the first piece of a word.
+
+Syllable = tuple[int, int]  # A sound, and its tone or 0.
 
 
 class Syllables:
+    """The syllables of one lexicon. `read` remembers the labels that it has seen."""
+
     def __init__(self, sounds: Mapping[str, int]) -> None:
-        self._layout, names = Layout("pinyin"), filter(str.isalpha, sounds)
+        self._layout = Layout("pinyin")
+        names = filter(str.isalpha, sounds)
         self._sounds = {spelling: sounds[name] for name in names for spelling in self._layout.spellings(name)}
         self.read = lru_cache(4096)(self._read)
 
     def _read(self, label: str) -> list[Syllable] | None:
-        """No syllable for silence, and two for one with the suffix r. A tone may be a digit or a mark."""
-        if _IS_SILENCE(label := label.lower().removeprefix("▁")):
+        """The syllables of a label: none for silence, and two for one with the suffix r. None if it is not pinyin.
+
+        A tone may be a digit or a mark.
+        """
+        label = label.lower().removeprefix(_WORD_START)
+        if _SILENCE.fullmatch(label):
             return []
         if label.rstrip("012345") in _HUMS:
             return [(self._sounds["en"], 0)]
         keys = read_keys(label.replace("u:", "v"), self._layout, self._sounds)
-        letters, tone = keys.symbols.rstrip(JOINER), max(trait & TONE for trait in keys.traits)
+        letters = keys.symbols.rstrip(JOINER)
+        tone = max(traits & TONE for traits in keys.traits)
         if letters in self._sounds:
             return [(self._sounds[letters], tone)]
-        stem = self._sounds.get(letters.removesuffix("r"))
-        return None if stem is None else [(stem, tone), (self._sounds["er"], 0)]
+        stem = letters.removesuffix("r")
+        if stem in self._sounds:
+            return [(self._sounds[stem], tone), (self._sounds["er"], 0)]
+        return None

@@ -1,4 +1,7 @@
-"""The files of templates: one for each source, as their licences differ, and one of what was learned from them."""
+"""The handwriting model's files: the templates that drawings are matched with, and the weights learned from them.
+
+Each source of templates has a file of its own, as their licences differ.
+"""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -8,34 +11,39 @@ from typing import NamedTuple
 import numpy as np
 
 from wenzi.channels.strokes.ink import Ink
-from wenzi.channels.strokes.matching import Shapes
+from wenzi.channels.strokes.matching import MAX_COORDINATE, Shapes
 from wenzi.core.compiled import Array
 from wenzi.storage import arrayfile
 
 BUNDLED = Path(__file__).parents[2] / "models" / "strokes"
-SOURCES, WEIGHTS = ("kanjivg.bin", "arphic.bin"), "weights.bin"
-FORMAT, WEIGHTS_FORMAT = arrayfile.Format("stroke templates", 1), arrayfile.Format("stroke weights", 1)
-UNIT = 8  # steps of a stored sketch in one standard deviation of a writer
+SOURCES = ("kanjivg.bin", "arphic.bin")
+WEIGHTS = "weights.bin"
+FORMAT = arrayfile.Format("stroke templates", 1)
+WEIGHTS_FORMAT = arrayfile.Format("stroke weights", 1)
+UNIT = 8  # A sketch is stored as whole numbers, of which this many make one standard deviation among writers.
 
 
 class Templates(NamedTuple):
-    characters: Array  # the code point of each
-    strokes: Array  # how many each has
-    sizes: Array  # how many points each stroke has
-    points: Array  # x and y, from 0 to 255
-    sketches: Array  # the few numbers to which each one's direction map is projected
+    """Model drawings of characters, end to end in flat arrays."""
+
+    characters: Array  # The code point of each template.
+    strokes: Array  # How many strokes each template has.
+    sizes: Array  # How many points each stroke has.
+    points: Array  # The x and the y of each point, from 0 to `MAX_COORDINATE`.
+    sketches: Array  # The few numbers to which each template's direction map is projected.
 
     @classmethod
     def of(cls, characters: Sequence[str], inks: Sequence[Ink]) -> "Templates":
-        """With no sketches yet."""
+        """Templates that have no sketches yet."""
         sizes = [np.diff(ink.bounds) for ink in inks]
-        columns = (
-            list(map(len, sizes)),
-            np.concatenate(sizes),
-            np.concatenate([255 * ink.points.ravel() for ink in inks]),
+        points = np.concatenate([MAX_COORDINATE * ink.points.ravel() for ink in inks])
+        return cls(
+            characters=np.array([ord(character) for character in characters], np.int32),
+            strokes=np.array([len(own) for own in sizes]).astype(np.uint8),
+            sizes=np.concatenate(sizes).astype(np.uint8),
+            points=np.round(points).astype(np.uint8),
+            sketches=np.empty(0, np.int8),
         )
-        narrow = (np.round(column).astype(np.uint8) for column in columns)
-        return cls._make([np.array(list(map(ord, characters)), np.int32), *narrow, np.empty(0, np.int8)])
 
     @classmethod
     def load(cls, folder: Path, sources: Sequence[str] = SOURCES) -> "Templates":
@@ -47,22 +55,23 @@ class Templates(NamedTuple):
 
     @property
     def shapes(self) -> Shapes:
-        point_bounds, stroke_bounds = (
-            np.append(0, np.cumsum(each, dtype=np.int64)) for each in (self.sizes, self.strokes)
-        )
+        point_bounds = np.append(0, np.cumsum(self.sizes, dtype=np.int64))
+        stroke_bounds = np.append(0, np.cumsum(self.strokes, dtype=np.int64))
         return Shapes(self.points.reshape(-1, 2), point_bounds, stroke_bounds)
 
     def drawings(self) -> list[list[Array]]:
-        """The strokes of each."""
+        """The strokes of each template, with coordinates from 0 to 1."""
         points, point_bounds, stroke_bounds = self.shapes
-        strokes = np.split(points / 255, point_bounds[1:-1])
+        strokes = np.split(points / MAX_COORDINATE, point_bounds[1:-1])
         return [strokes[start:stop] for start, stop in pairwise(stroke_bounds)]
 
 
 class Weights(NamedTuple):
-    projection: Array  # from a direction map, less `centre`, to a sketch
+    """What training learns from the templates."""
+
+    projection: Array  # The matrix that turns a direction map, less `centre`, into a sketch.
     centre: Array
-    measures: Array  # from what is measured of a template to its cost
+    measures: Array  # The weight of each feature of a match in its cost.
 
     @classmethod
     def load(cls, folder: Path) -> "Weights":

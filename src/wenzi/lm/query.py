@@ -13,14 +13,16 @@ from wenzi.lm.vocabulary import BOS, EOS
 
 @inline
 def state_size(trie: Trie) -> int:
+    """One less than the model's order. Even a unigram model keeps the last word."""
     return max(len(trie.layout) - 1, 1)
 
 
 @inline
 def state_key(state: Array) -> int:
     """One number that is equal only for equal states."""
+    # The longest n-gram of a state decides the shorter ones, so it and its level are enough.
     n = len(state) - 1
-    while n and state[n] == MISSING:
+    while n > 0 and state[n] == MISSING:
         n -= 1
     return state[n] * len(state) + n  # type: ignore[no-any-return]
 
@@ -28,25 +30,29 @@ def state_key(state: Array) -> int:
 @inline
 def advance(trie: Trie, state: Array, word: int, after: Array) -> float:
     """Score `word`, and write the state that follows it to `after`. A new sentence starts after </s>."""
-    bigram = MISSING if state[0] == MISSING or len(trie.layout) == 1 else find(trie, 1, state[0], word)
+    bigram = MISSING
+    if state[0] != MISSING and len(trie.layout) > 1:
+        bigram = find(trie, 1, state[0], word)
     return advance_by(trie, state, word, bigram, after)
 
 
 @inline
 def advance_by(trie: Trie, state: Array, word: int, bigram: int, after: Array) -> float:
     """`advance`, for a caller that has already found the bigram, or found it `MISSING`."""
-    score, ngram = np.float64(logprob_of(trie, 0, word)), bigram
+    score = np.float64(logprob_of(trie, 0, word))
+    ngram = bigram
     after[0] = BOS if word == EOS else word
     for n in range(1, len(trie.layout)):
         context = state[n - 1]
-        if n > 1 and ngram != MISSING:
+        if n > 1 and ngram != MISSING:  # A model that lacks an n-gram lacks every longer one that ends in it.
             ngram = MISSING if context == MISSING else find(trie, n, context, word)
         if ngram != MISSING:
             score = np.float64(logprob_of(trie, n, ngram))
         elif context != MISSING:
             score += backoff_of(trie, n - 1, context)
         if n < len(after):
-            after[n] = ngram if ngram != MISSING and word != EOS and backoff_of(trie, n, ngram) != 0 else MISSING
+            affects_next_word = ngram != MISSING and word != EOS and backoff_of(trie, n, ngram) != 0
+            after[n] = ngram if affects_next_word else MISSING
     return score
 
 
@@ -62,7 +68,7 @@ def total_backoff(trie: Trie, state: Array) -> float:
 
 @inline
 def seek_bigrams(trie: Trie, states: Array, word: int, searches: Array) -> None:
-    """Set each search's low:high to the bigrams that add `word`, or a later word, to the state of the same number."""
+    """For each state, set its search's low:high to the bigrams that continue it with `word` or a later word."""
     for row in range(len(searches)):
         aim(trie, 1, searches[row], states[row, 0], word)
     narrow(trie, 1, searches)

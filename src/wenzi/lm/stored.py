@@ -1,4 +1,4 @@
-"""A packed language model, and its binary file."""
+"""A language model as it is kept in memory and in its binary file: a vocabulary and a packed trie."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -15,9 +15,11 @@ FORMAT = arrayfile.Format("language model", 1)
 
 
 class Stored(NamedTuple):
+    """The data of one model, which the functions of `query` score."""
+
     vocabulary: Vocabulary
     trie: Trie
-    normalised: bool = True  # whether its scores are probabilities
+    normalised: bool = True  # Whether its scores are probabilities.
 
     @property
     def order(self) -> int:
@@ -33,32 +35,33 @@ class Stored(NamedTuple):
         return self.vocabulary.data.nbytes + sum(array.nbytes for array in self.trie)
 
     def save(self, path: Path) -> int:
-        """Returns the file's checksum."""
-        return arrayfile.write(path, FORMAT, self.arrays())
-
-    def arrays(self) -> dict[str, Array]:
-        """A trait of the model is an empty array of that name."""
-        arrays = _arrays_of(self.trie)
-        traits = {"characters": self.vocabulary.characters, "unnormalised": not self.normalised}
-        arrays |= {trait: np.empty(0, np.uint8) for trait, held in traits.items() if held}
-        return {"vocabulary": self.vocabulary.data, **arrays}
+        """Write the file, and return its checksum."""
+        arrays = {"vocabulary": self.vocabulary.data, **_arrays_of(self.trie)}
+        # A flag is stored as an empty array of that name.
+        if self.vocabulary.characters:
+            arrays["characters"] = np.empty(0, np.uint8)
+        if not self.normalised:
+            arrays["unnormalised"] = np.empty(0, np.uint8)
+        return arrayfile.write(path, FORMAT, arrays)
 
     @classmethod
     def of(cls, contents: arrayfile.Contents) -> "Stored":
+        """The model in a file that `save` wrote."""
         arrays = contents.arrays
-        return cls(
-            Vocabulary(arrays["vocabulary"], "characters" in arrays), _trie_of(arrays), "unnormalised" not in arrays
-        )
+        vocabulary = Vocabulary(arrays["vocabulary"], characters="characters" in arrays)
+        return cls(vocabulary, _trie_of(arrays), normalised="unnormalised" not in arrays)
 
 
 def tries_to_arrays(tries: Mapping[str, Trie]) -> dict[str, Array]:
-    """For a file that holds several among other arrays."""
+    """The arrays of some named tries, for a file that holds them among other arrays."""
     return {f"trie:{name}:{part}": array for name, trie in tries.items() for part, array in _arrays_of(trie).items()}
 
 
 def tries_of(arrays: Mapping[str, Array]) -> dict[str, Trie]:
-    own = arrayfile.within("trie", arrays)
-    return {name: _trie_of(arrayfile.within(name, own)) for name in {each.partition(":")[0] for each in own}}
+    """The tries that `tries_to_arrays` put among some arrays."""
+    trie_arrays = arrayfile.within("trie", arrays)
+    names = {key.partition(":")[0] for key in trie_arrays}
+    return {name: _trie_of(arrayfile.within(name, trie_arrays)) for name in names}
 
 
 def _arrays_of(trie: Trie) -> dict[str, Array]:

@@ -1,4 +1,4 @@
-"""The words of a language model, and their numbers."""
+"""The words of a language model, and the numbers by which tries, counts and compiled code know them."""
 
 import re
 from collections.abc import Iterable
@@ -19,12 +19,13 @@ class Vocabulary:
 
     def __init__(self, data: Array, characters: bool = False) -> None:
         self.data = data
-        self.characters = characters  # whether text is cut into characters, and not at spaces
+        self.characters = characters  # Whether text is cut into characters, and not at spaces.
 
     @classmethod
     def of(cls, words: Iterable[str], characters: bool = False) -> "Vocabulary":
         """The reserved words, then each other word in the order of its first appearance."""
-        return cls(np.frombuffer("\n".join(dict.fromkeys([*RESERVED, *words])).encode(), np.uint8), characters)
+        distinct = dict.fromkeys([*RESERVED, *words])
+        return cls(np.frombuffer("\n".join(distinct).encode(), np.uint8), characters)
 
     @cached_property
     def words(self) -> list[str]:
@@ -36,14 +37,14 @@ class Vocabulary:
 
     @cached_property
     def table(self) -> Array:
-        """`numbers` for compiled code."""
+        """A hash table from words to their numbers, for compiled code."""
         return index(self.data)
 
     def __len__(self) -> int:
         return int(np.count_nonzero(self.data == LF)) + 1
 
     def find(self, word: str) -> int:
-        """`numbers.get(word, UNK)`, with no need of that whole table."""
+        """The number of one word, or `UNK`. It scans the bytes, which is quicker than building `numbers` first."""
         before, found, _ = (self.data.tobytes() + b"\n").partition(f"\n{word}\n".encode())
         return before.count(b"\n") + 1 if found else UNK
 
@@ -52,16 +53,18 @@ class Vocabulary:
         return np.array([self.numbers.get(word, UNK) for word in other.words], np.int32)
 
     def used_by(self, tokens: Array) -> tuple["Vocabulary", Array]:
-        """Only the words of some text, and that text in their numbers."""
+        """The vocabulary of only those words that some text uses, and the text in its numbers."""
         used = Vocabulary.of((self.words[number] for number in np.unique(tokens)), self.characters)
         return used, used.numbers_for(self)[tokens]
 
     def cut(self, line: bytes) -> list[str]:
-        """The words of one line, as `words.split` finds them."""
+        """The words of one line, cut as compiled code cuts them."""
         words = [word.decode(errors="replace") for word in line.split()]
         return _CHARACTER.findall(" ".join(words)) if self.characters else words
 
 
 def mark_sentences(tokens: Array) -> Array:
     """Put BOS at the start, and after each EOS but the last."""
-    return np.insert(tokens, np.append(0, np.flatnonzero(tokens == EOS)[:-1] + 1), BOS)
+    ends = np.flatnonzero(tokens == EOS)
+    starts = np.append(0, ends[:-1] + 1)
+    return np.insert(tokens, starts, BOS)

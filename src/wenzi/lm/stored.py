@@ -36,13 +36,17 @@ class Stored(NamedTuple):
 
     def save(self, path: Path) -> int:
         """Write the file, and return its checksum."""
+        return arrayfile.write(path, FORMAT, self.arrays())
+
+    def arrays(self) -> dict[str, Array]:
+        """The arrays that the file holds."""
         arrays = {"vocabulary": self.vocabulary.data, **_arrays_of(self.trie)}
         # A flag is stored as an empty array of that name.
         if self.vocabulary.characters:
             arrays["characters"] = np.empty(0, np.uint8)
         if not self.normalised:
             arrays["unnormalised"] = np.empty(0, np.uint8)
-        return arrayfile.write(path, FORMAT, arrays)
+        return arrays
 
     @classmethod
     def of(cls, contents: arrayfile.Contents) -> "Stored":

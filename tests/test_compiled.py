@@ -19,19 +19,19 @@ MODULES = {
     "tiny_limits.py": """
 import numpy as np
 from wenzi import tiny_base as base
-MOST_REGRET = base.BASE + 7
+ARC_BEAM = base.BASE + 7
 CELL = np.dtype(np.int32)
 """,
     "tiny.py": """
 from wenzi.core.compiled import kernel
 from wenzi.tiny_limits import (  # a comment, with a comma
     CELL,
-    MOST_REGRET,
+    ARC_BEAM,
 )
 
 @kernel
 def regret(number):
-    return CELL.type(number + MOST_REGRET)
+    return CELL.type(number + ARC_BEAM)
 """,
 }
 

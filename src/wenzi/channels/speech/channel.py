@@ -51,7 +51,7 @@ class SpeechChannel:
         edges, forward = _prune(steps, backward)
         positions = {node: position for position, node in enumerate(sorted(forward))}
         best = backward[_START]
-        scale = MOST_REGRET / _BEAM  # The decoder prunes by detour and slack, and its beam is not ours.
+        scale = ARC_BEAM / _BEAM  # The decoder prunes by detour and slack, and its beam is not ours.
 
         rows = []
         for start, end, (sound, tone), cost in edges:

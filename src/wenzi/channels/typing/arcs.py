@@ -23,7 +23,7 @@ from wenzi.channels.typing.links import (
 )
 from wenzi.channels.typing.table import UNIT, Offers
 from wenzi.core.compiled import Array, Record, enlarged, inline, kernel, routine, single, widen
-from wenzi.lexicon.match import ARC, MOST_REGRET
+from wenzi.lexicon.match import ARC, ARC_BEAM
 
 _UNREACHABLE = 1 << 40  # This is the cost of a point that no path has reached.
 _STYLE_BEAM = 1500  # Keep the styles within this cost of the likeliest.
@@ -211,7 +211,7 @@ def _forward_backward(offers: Offers, styles: Array, links: Array, points: _Poin
 @inline
 def _prune(links: Array, points: _Points) -> int:
     """Move the links that lie near the best path to the front, number their points, and return how many they are."""
-    threshold = points.backward[0] + MOST_REGRET * UNIT
+    threshold = points.backward[0] + ARC_BEAM * UNIT
     points.positions[0] = 0
     position = 0
     count = 0
@@ -269,7 +269,7 @@ def _write_offers(
         if not offers.exact[offer]:
             behind_best_offer = cost + offers.priors[offer] - link.rough_cost
             detour = single(detour + behind_best_offer / UNIT)
-            if behind_best_offer != 0 and detour + placement.slack >= MOST_REGRET:
+            if behind_best_offer != 0 and detour + placement.slack >= ARC_BEAM:
                 continue
 
         sound = widen(offers.sounds[offer])

@@ -52,7 +52,10 @@ def new_table(size: int) -> Array:
     rows = 16
     while rows < 2 * size:
         rows *= 2
-    return np.full((rows, 2), ABSENT)
+    table = np.empty((rows, 2), np.int64)
+    for row in range(rows):  # This is several times as fast as a compiled `np.full`.
+        table[row, 0] = table[row, 1] = ABSENT
+    return table
 
 
 @inline

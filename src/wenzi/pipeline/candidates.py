@@ -84,7 +84,7 @@ ExtraSource = Callable[[Query], Iterable[Extra]]
 def written_forms(path: Path, script: Script) -> list[Candidate]:
     """The usual form first. A lone character is offered in all its forms, as 发 is in 發 and 髮."""
     usual = Candidate.of(path, script)
-    if len(path.texts) != 1:
+    if script.is_simplified or len(path.texts) != 1:
         return [usual]
     return [usual, *(replace(usual, text=form, texts=[form]) for form in script.forms(path.texts[0]))]
 

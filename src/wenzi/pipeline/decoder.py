@@ -70,9 +70,8 @@ class Decoder:
         contexts: Contexts,
         options: NBestOptions,
         kept: int,
-        final_width: float = 0.0,
     ) -> list[NBest]:
-        """The `kept` best paths of each line, best first. The last two arguments are as for the kernel."""
+        """The `kept` best paths of each line, best first."""
         if contexts is not self._contexts or dictionary is not self.dictionary:
             self._arcs = _NO_ARCS
         self._contexts, self.dictionary = contexts, dictionary
@@ -86,7 +85,7 @@ class Decoder:
         models = Models(self._scorers.trie, index, self._scorers.vectors)
         batch = Batch(given.arcs, given.bounds, given.open_costs, contexts.histories, contexts.topics)
         decode = self._scorers.steady(kernel.decode)
-        rows, steps, self._spans = decode(models, batch, workspace, self._spans, self._arcs, options, kept, final_width)
+        rows, steps, self._spans = decode(models, batch, workspace, self._spans, self._arcs, options, kept)
         if self._is_incremental:
             self._arcs = given.arcs
 

@@ -7,15 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.core.compiled import Array, enlarged, inline, kernel, routine, widen
+from wenzi.core.compiled import Array, Record, enlarged, inline, kernel, routine, widen
 from wenzi.lexicon.index import Index
 from wenzi.lexicon.match import WRONG_TONE_COST, Walks, add_spans, extend_walks, width_at
-from wenzi.lm.trie import Trie
+from wenzi.lm.trie import MISSING, Trie
 from wenzi.lm.vectors.model import Vectors, score_words
-from wenzi.search.astar import CompletePath, NBestOptions, Step, best_paths
+from wenzi.search.astar import NBestOptions, best_paths, keys_of_step
 from wenzi.search.lattice import Lattice
 from wenzi.search.viterbi import Trellis, begin, extend
 
+_FINAL_WIDTH = 8.0  # The beam is at least this wide at the last two positions, which is a cheap way to more paths.
+_COLUMNS = 7
 Scores = tuple[float, float, float, float, float, float]  # These are channel, tones, lexicon, n-gram, vectors and user.
 Row = tuple[int, bool, int, float, Scores]  # These are a path's line, whether it contends, its steps' stop and its sum.
 
@@ -46,6 +48,11 @@ class Workspace(NamedTuple):
     width: float
 
 
+class _Scratch(NamedTuple):
+    words: Array
+    vectors: Array
+
+
 @kernel
 def decode(
     models: Models,
@@ -55,18 +62,17 @@ def decode(
     old_arcs: Array,
     options: NBestOptions,
     kept: int,
-    final_width: float,
 ) -> tuple[list[Row], list[tuple[int, int, int]], Array]:
     """The `kept` best paths of each line after rescoring, all their steps, and the spans, which may have grown.
 
     If the workspace and the spans hold a search of `old_arcs`, the work on the positions that are alike is kept.
-    The beam at the last two positions is at least `final_width` wide, which is a cheap way to more paths.
     """
     trie, index, vectors = models
     trellis = workspace.trellis
     lattice = Lattice(index.entries, spans, workspace.bounds, workspace.keys)
+    # Numba takes the type of an empty list from an example of its items.
     rows = [(0, True, 0, 0.0, (0.0, 0.0, 0.0, 0.0, 0.0, 0.0))][:0]
-    kept_steps = [(0, 0, 0)][:0]
+    steps = [(0, 0, 0)][:0]
     for line in range(len(batch.histories)):
         arcs = batch.arcs[batch.bounds[line] : batch.bounds[line + 1]]
         end = widen(arcs[-1].end) if len(arcs) else len(workspace.keys) - 1
@@ -89,71 +95,85 @@ def decode(
                     lattice = Lattice(index.entries, spans, workspace.bounds, workspace.keys)
                 add_spans(index, workspace.walks, lattice, trellis, position, position + 1 == end)
             if position + 1 >= end:
-                trellis.widths[position] = max(trellis.widths[position], final_width)
+                trellis.widths[position] = max(trellis.widths[position], _FINAL_WIDTH)
             extend(trie, lattice, trellis, position)
 
-        steps = [(0, 0, 0, 0)][:0]
-        paths = best_paths(trie, lattice, trellis, ((end, 0.0), (end - 1, batch.open_costs[line])), options, steps)
-        scores, totals = _score_paths(vectors, lattice, batch.topics[line], paths, steps)
+        ends = (end, 0.0), (end - 1, batch.open_costs[line])
+        paths, partials = best_paths(trie, lattice, trellis, ends, options)
+        scores = np.empty((len(paths), _COLUMNS))
+        scratch = _Scratch(
+            np.empty(batch.topics.shape[1] + end, np.int64), np.empty((2, vectors.gains.shape[1]), np.float32)
+        )
+        for number, path in enumerate(paths):
+            _score_path(vectors, lattice, batch.topics[line], partials, path, scores[number], scratch)
+
         for _ in range(min(kept, len(paths))):
-            best = _highest(totals)
-            for step in range(paths[best].first, paths[best].stop):
-                kept_steps.append(steps[step][:3])
-            rows.append((line, paths[best].is_contender, len(kept_steps), totals[best], scores[best]))
-            totals[best] = -np.inf
-    return rows, kept_steps, spans
+            best = _best_row(scores)
+            step = paths[best].first
+            while partials[step].rest != MISSING:
+                first_key, end_key = keys_of_step(lattice, partials, step)
+                if first_key < end_key:
+                    steps.append((first_key, end_key, partials[step].entry))
+                step = partials[step].rest
+            total, channel, tones, lexicon, ngram, by_vectors, user = scores[best]
+            terms = channel, tones, lexicon, ngram, by_vectors, user
+            rows.append((line, paths[best].is_contender, len(steps), total, terms))
+            scores[best, 0] = -np.inf
+    return rows, steps, spans
 
 
 @routine
 def _count_shared(old: Array, new: Array) -> int:
-    """How many arcs end at positions that need no new search. The last two positions of either line always do."""
+    """How many arcs end at positions that need no new search. After any change, the last two positions do."""
     if len(old) == 0 or len(new) == 0:
         return 0
-    old_bytes, new_bytes, same = old.view(np.uint8), new.view(np.uint8), 0
-    while same < min(len(old_bytes), len(new_bytes)) - 1 and old_bytes[same] == new_bytes[same]:
+    old_bits, new_bits, same = old.view(np.int64), new.view(np.int64), 0
+    while same < min(len(old_bits), len(new_bits)) and old_bits[same] == new_bits[same]:
         same += 1
-    count = same // old.itemsize
+    if same == len(old_bits) == len(new_bits):
+        return len(new)
+    count = min(same * old_bits.itemsize // old.itemsize, len(old) - 1, len(new) - 1)
     first_changed = min(old[count].end, new[count].end, old[-1].end - 1, new[-1].end - 1)
     while count and new[count - 1].end >= first_changed:
         count -= 1
     return count
 
 
-@routine
-def _score_paths(
-    vectors: Vectors, lattice: Lattice, topic: Array, paths: list[CompletePath], steps: list[Step]
-) -> tuple[list[Scores], Array]:
-    """The scores of each path, and their sums."""
-    scores, totals = [(0.0, 0.0, 0.0, 0.0, 0.0, 0.0)][:0], np.empty(len(paths))
-    words = np.empty(len(topic) + len(steps), np.int64)
-    scratch = np.empty((2, vectors.gains.shape[1]), np.float32)
-    for place, word in enumerate(topic):
-        words[place] = word
-    for number, path in enumerate(paths):
-        channel = tones = lexicon = user = by_vectors = 0.0
-        size = len(topic)
-        for step in range(path.first, path.stop):
-            entry, span = steps[step][2], lattice.spans[steps[step][3]]
+@inline
+def _score_path(
+    vectors: Vectors, lattice: Lattice, topic: Array, partials: Array, path: Record, row: Array, scratch: _Scratch
+) -> None:
+    """Fill a row with the sum of a path's scores, and then the scores."""
+    words, size = scratch.words, len(topic)
+    for place in range(size):
+        words[place] = topic[place]
+    channel = tones = lexicon = user = by_vectors = 0.0
+    step = path.first
+    while partials[step].rest != MISSING:
+        start, stop = keys_of_step(lattice, partials, step)
+        if start < stop:
+            entry, span = partials[step].entry, lattice.spans[partials[step].span]
             channel -= span.channel_cost
             tones -= WRONG_TONE_COST * span.wrong_tones
             lexicon -= lattice.entries.costs[entry]
             user += span.user_bonus
             words[size] = lattice.entries.words[entry]
             size += 1
-        ngram = -path.ngram_cost
-        if len(vectors.words):
-            ngram *= 1.0 - vectors.share[0]
-            by_vectors = score_words(vectors, words[:size], len(topic), scratch)
-        scores.append((channel, tones, lexicon, ngram, by_vectors, user))
-        totals[number] = channel + tones + lexicon + ngram + by_vectors + user
-    return scores, totals
+        step = partials[step].rest
+
+    ngram = -path.ngram_cost
+    if len(vectors.words):
+        ngram *= 1.0 - vectors.share[0]
+        by_vectors = score_words(vectors, words[:size], len(topic), scratch.vectors)
+    row[0] = channel + tones + lexicon + ngram + by_vectors + user
+    row[1], row[2], row[3], row[4], row[5], row[6] = channel, tones, lexicon, ngram, by_vectors, user
 
 
 @inline
-def _highest(totals: Array) -> int:
-    """As `np.argmax`, which is slow to compile."""
+def _best_row(scores: Array) -> int:
+    """The one with the highest sum. `np.argmax` would be slow to compile."""
     best = 0
-    for number in range(len(totals)):
-        if totals[number] > totals[best]:
-            best = number
+    for row in range(len(scores)):
+        if scores[row, 0] > scores[best, 0]:
+            best = row
     return best

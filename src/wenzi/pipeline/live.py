@@ -1,7 +1,7 @@
 """The pipeline for keys that change one at a time. It searches again only from the first place that differs."""
 
 from collections.abc import Callable, Iterator
-from itertools import islice
+from typing import Any
 
 from wenzi.core.compiled import Array
 from wenzi.lexicon.dictionary import Dictionary
@@ -39,29 +39,33 @@ class LiveSearch:
     def candidates(self, keys: str, context: str) -> list[Candidate]:
         return make_candidates(self.paths(keys, context), self._pipeline.script, self._pipeline.last_pick(keys))
 
-    def first_words(self, find: Callable[..., Array]) -> Iterator[Path]:
+    def first_words(self, find: Callable[..., Array], in_list_order: bool = False) -> Iterator[Path]:
         """The words that a kernel finds in the last search, best first. Each batch repeats the one before it."""
-        wanted = _FIRST_BATCH
+        wanted, text_of = _FIRST_BATCH, self.dictionary.text
         while True:
             words = self._decoder.inspect(find, wanted).tolist()
+            if in_list_order and wanted == _FIRST_BATCH:
+                self._follow_list(words)
             for _, length, entry, channel, user, lexicon, ngram in words:
-                text = self.dictionary.text(entry) or self._keys[:length]
                 scores = {CHANNEL: channel, LEXICON: lexicon, NGRAM: ngram, USER: user}
+                text = text_of(entry) or self._keys[:length]
                 yield Path([text], [(0, length, entry)], self._keys, scores, channel + lexicon + ngram + user)
             if len(words) < wanted:
                 return
             wanted *= _BATCH_GROWTH
 
-    def in_list_order(self, words: Iterator[Path]) -> Iterator[Path]:
-        """The same words, but the first ones that cover all the keys trade places to follow the N-best list."""
-        shown = {path.text for path in self._leaders}
-        first = [path for path in islice(words, _FIRST_BATCH) if path.text not in shown]
-        places = [place for place, path in enumerate(first) if path.length == len(self._keys)]
-        if len(places) > 1:
-            [nbest] = self._pipeline.run(self._decoder, self._input, self._contexts, SHORT_LIST)
-            ranks = {path.text: rank for rank, path in enumerate(nbest.paths)}
-            ordered = sorted((first[place] for place in places), key=lambda path: ranks.get(path.text, len(ranks)))
-            for place, path in zip(places, ordered, strict=True):
-                first[place] = path
-        yield from first
-        yield from words
+    def _follow_list(self, words: list[Any]) -> None:
+        """Let the words that cover all the keys trade places, so that they are in the order of the N-best list."""
+        places = [place for place, word in enumerate(words) if word[1] == len(self._keys)]
+        if len(places) < 2:
+            return
+        leaders = [path.text for path in self._leaders]
+        whole = {place: self.dictionary.text(words[place][2]) or self._keys for place in places}
+        places = [place for place in places if whole[place] not in leaders]
+        if len(places) < 2:
+            return
+        [nbest] = self._pipeline.run(self._decoder, self._input, self._contexts, SHORT_LIST)
+        ranks = {path.text: rank for rank, path in enumerate(nbest.paths)}
+        ordered = [words[place] for place in sorted(places, key=lambda place: ranks.get(whole[place], len(ranks)))]
+        for place, word in zip(places, ordered, strict=True):
+            words[place] = word

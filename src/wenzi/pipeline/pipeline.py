@@ -26,7 +26,6 @@ from wenzi.user.settings import Settings
 SHORT_LIST = 10  # Any list of 2 to so many paths is the start of this one.
 # Stopping in the middle of a clause costs more the longer the line is, up to a limit.
 _OPEN_COST, _OPEN_COST_PER_SOUND, _MOST_OPEN_COST = 0.2, 0.2, 1.3
-_FINAL_WIDTH = 8.0  # For a list, the beam is this wide at the end of the line.
 _FEW_KEYS = 16  # For so few keys, a second search costs little.
 _MAX_HYPOTHESES = 100_000  # A beam is widened for a long list only up to this many in a line.
 _NEEDED_CORRECTION = 1.0  # A widened search keeps only the corrections within this cost of the best path.
@@ -104,8 +103,7 @@ class Pipeline:
         depth = depth or self.depth
         options = NBestOptions(n, margin, depth.n, depth.margin)
         kept = max(n, depth.n) if self.rescorers else n
-        final_width = _FINAL_WIDTH if n > 1 and margin > depth.beam.width else 0.0
-        lists = decoder.decode(self.memory.dictionary, given, contexts, options, kept, final_width)
+        lists = decoder.decode(self.memory.dictionary, given, contexts, options, kept)
         for rescorer in self.rescorers:
             rescore(rescorer, lists)
         return lists

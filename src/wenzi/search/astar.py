@@ -2,27 +2,48 @@
 
 A partial path leads from some hypothesis to the end. Its heuristic is that hypothesis's cost from the first pass, which
 is exact. So the best partial path is completed by following the first pass's back pointers. Every other way into a
-hypothesis that it passes is a sidetrack, and joins the queue as a new partial path.
+hypothesis that it passes is a sidetrack, and joins the queue.
+
+The search works in arrays of a fixed size, which is several times as fast as lists. If they fill up, it starts again
+with larger ones.
 """
 
-import heapq
 from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.core.compiled import inline, routine
-from wenzi.core.hashtable import SCRAMBLE
+from wenzi.core.compiled import Array, Record, inline, routine
+from wenzi.core.hashtable import ABSENT, SCRAMBLE, look_up, new_table, put
 from wenzi.lm.query import advance, state_key
 from wenzi.lm.trie import MISSING, Trie
 from wenzi.lm.vocabulary import BOS, EOS
+from wenzi.search.heap import remove_first, sift_up
 from wenzi.search.lattice import Lattice, seek_entry
 from wenzi.search.viterbi import Trellis
 
-MAX_PARTIAL_PATHS = 1_000_000  # No further path is begun once the search holds this many.
+_MOST_ROOM = 500_000  # With so many partial paths, a search gives the complete ones that it has.
+_SIDETRACKS_PER_PATH = 4  # There is room for so many, for each partial path.
 _CODE_POINTS = 0x110000
 
-Step = tuple[int, int, int, int]  # These are the keys before its start, those before its end, its entry and its span.
 Ends = tuple[tuple[int, float], ...]  # Each is a position at which a path may stop, with what that costs.
+
+_PARTIAL_PATH = np.dtype(
+    [
+        ("position", "i8"),
+        ("rank", "i8"),  # It leads on from the hypothesis of this rank.
+        ("ngram_cost", "f8"),
+        ("text", "i8"),  # This is a hash of what it spells, however that is cut into words.
+        ("span", "i8"),  # Its first step is an entry of this span.
+        ("entry", "i8"),
+        ("rest", "i8"),  # This numbers the partial path after that step. At the end of the input, it is MISSING.
+    ]
+)
+# A sidetrack has the same fields for its step as a hypothesis. It costs `extra_cost` more than the best way in.
+_SIDETRACK = np.dtype([("span", "i8"), ("entry", "i8"), ("back", "i8"), ("ngram_cost", "f8"), ("extra_cost", "f8")])
+# This is a sidetrack, or MISSING, before a partial path. `cost` is that of the best complete path that ends so.
+_QUEUED = np.dtype([("cost", "f8"), ("serial", "i8"), ("sidetrack", "i8"), ("partial", "i8")])
+_COMPLETE_PATH = np.dtype([("cost", "f8"), ("ngram_cost", "f8"), ("first", "i8"), ("is_contender", "?")], align=True)
+_COUNTS = np.dtype([(name, "i8") for name in ("paths", "partials", "sidetracks", "queued", "serial", "is_full")])
 
 
 class NBestOptions(NamedTuple):
@@ -37,103 +58,123 @@ class NBestOptions(NamedTuple):
     rescore_margin: float = 0.0
 
 
-class CompletePath(NamedTuple):
-    """Its steps are first:stop in a list that all paths share."""
-
-    cost: float
-    ngram_cost: float
-    is_contender: bool
-    first: int
-    stop: int
-
-
-class _Edge(NamedTuple):
-    """One way into a hypothesis."""
-
-    span: int
-    entry: int
-    back: int
-    ngram_cost: float
-    extra_cost: float  # It costs so much more than the best way in.
-
-
-class _PartialPath(NamedTuple):
-    position: int
-    rank: int  # It leads on from the hypothesis of this rank.
-    ngram_cost: float
-    text: int  # This is a hash of what it spells, however that is cut into words.
-    # Its first step is this entry of this span, and `rest` is the number of the partial path after that step.
-    entry: int
-    span: int
-    rest: int
+class _Agenda(NamedTuple):
+    paths: Array
+    partials: Array
+    sidetracks: Array  # Those of one hypothesis lie together, and end with one whose span is MISSING.
+    queue: Array
+    first_sidetracks: Array  # This hash table leads from a hypothesis to its sidetracks.
+    seen: Array  # This hash table holds the identities of the partial paths that have been followed.
+    counts: Array
 
 
 @routine
 def best_paths(
-    trie: Trie, lattice: Lattice, trellis: Trellis, ends: Ends, options: NBestOptions, steps: list[Step]
-) -> list[CompletePath]:
-    """The best paths, in order. Those of their steps that cover any input are appended to `steps`."""
-    # Numba takes the type of an empty list from an example of its items.
-    partials = [_PartialPath(0, 0, 0.0, 0, 0, 0, 0)][:0]
-    paths = [CompletePath(0.0, 0.0, True, 0, 0)][:0]
-    sidetracks = [_Edge(0, 0, 0, 0.0, 0.0)][:0]
-    queue = [(0.0, 0)][:0]  # Each is the cost of a partial path's best completion, and that path's number.
-    seen = {0: True}
-    sidetrack_bounds = {0: (0, 0)}
+    trie: Trie, lattice: Lattice, trellis: Trellis, ends: Ends, options: NBestOptions
+) -> tuple[Array, Array]:
+    """The best complete paths in order, and the partial paths. A path's steps are a chain of those from `first`."""
+    most_paths, positions = max(options.n, options.rescore_n), ends[0][0] + 1
+    room = 3 * trellis.hypotheses.shape[1] + min(most_paths * positions // 3, _MOST_ROOM)
+    while True:
+        table_size = room + positions if most_paths > 1 else 0
+        agenda = _Agenda(
+            np.empty(most_paths, _COMPLETE_PATH),
+            np.empty(room + positions, _PARTIAL_PATH),
+            np.empty(room * _SIDETRACKS_PER_PATH, _SIDETRACK),
+            np.empty(room * _SIDETRACKS_PER_PATH, _QUEUED),
+            new_table(table_size),
+            new_table(table_size),
+            np.zeros(1, _COUNTS),
+        )
+        _search(trie, lattice, trellis, ends, options, agenda)
+        if not agenda.counts[0].is_full or room >= _MOST_ROOM:
+            return agenda.paths[: agenda.counts[0].paths], agenda.partials
+        room = min(8 * room, _MOST_ROOM)
 
+
+@inline
+def _search(trie: Trie, lattice: Lattice, trellis: Trellis, ends: Ends, options: NBestOptions, agenda: _Agenda) -> None:
+    counts, queue = agenda.counts[0], agenda.queue
     for end, end_cost in ends:
         if end_cost < np.inf:
             for rank in range(trellis.sizes[end]):
-                heapq.heappush(queue, (trellis.hypotheses[end, rank].cost + end_cost, len(partials)))
-                partials.append(_PartialPath(end, rank, end_cost, 0, MISSING, MISSING, MISSING))
-    if not queue:
-        return paths
-    wants_several = max(options.n, options.rescore_n) > 1
-    contender_limit = queue[0][0] + options.rescore_margin
-    limit = max(contender_limit, queue[0][0] + options.margin) if options.n > 1 else contender_limit
+                partial = agenda.partials[counts.partials]
+                partial.position, partial.rank, partial.ngram_cost = end, rank, end_cost
+                partial.text, partial.rest = 0, MISSING
+                _enqueue(agenda, trellis.hypotheses[end, rank].cost + end_cost, MISSING, counts.partials)
+                counts.partials += 1
+    if counts.queued == 0:
+        return
+    contender_limit = queue[0].cost + options.rescore_margin
+    limit = max(contender_limit, queue[0].cost + options.margin) if options.n > 1 else contender_limit
 
-    while queue and queue[0][0] <= limit and len(partials) < MAX_PARTIAL_PATHS:
-        cost, number = heapq.heappop(queue)
-        is_contender = len(paths) < options.rescore_n and cost <= contender_limit
-        if not is_contender and len(paths) >= options.n:
-            break
-        while True:
-            partial = partials[number]
-            if wants_several:
-                # A cheaper path that spells the same text from the same hypothesis leaves this one nothing to find.
-                if _identity(partial) in seen:
-                    break
-                seen[_identity(partial)] = True
-            hypothesis = trellis.hypotheses[partial.position, partial.rank]
-            if partial.position == 0:
-                first = len(steps)
-                _list_steps(lattice, partials, number, steps)
-                ngram_cost = hypothesis.cost + partial.ngram_cost
-                paths.append(CompletePath(cost, ngram_cost, is_contender, first, len(steps)))
-                break
-            if wants_several:
-                # The first path to come here is the cheapest, so it finds every sidetrack that later ones can afford.
-                place = partial.position * trellis.hypotheses.shape[1] + partial.rank
-                if place not in sidetrack_bounds:
-                    first = len(sidetracks)
-                    _find_sidetracks(trie, lattice, trellis, partial, limit - cost, sidetracks)
-                    sidetrack_bounds[place] = (first, len(sidetracks))
-                for index in range(*sidetrack_bounds[place]):
-                    sidetrack = sidetracks[index]
-                    if cost + sidetrack.extra_cost <= limit:
-                        heapq.heappush(queue, (cost + sidetrack.extra_cost, len(partials)))
-                        partials.append(_prepend(lattice, sidetrack, partial, number))
-            best = _Edge(hypothesis.span, hypothesis.entry, hypothesis.back, hypothesis.ngram_cost, 0.0)
-            partials.append(_prepend(lattice, best, partial, number))
-            number = len(partials) - 1
-    return paths
+    while counts.queued and queue[0].cost <= limit and not counts.is_full:
+        cost, sidetrack, number = queue[0].cost, queue[0].sidetrack, queue[0].partial
+        is_contender = counts.paths < options.rescore_n and cost <= contender_limit
+        if not is_contender and counts.paths >= options.n:
+            return
+        if counts.partials + ends[0][0] + 1 >= len(agenda.partials):  # One more path might not fit.
+            counts.is_full = True
+            return
+        remove_first(queue, counts.queued)
+        counts.queued -= 1
+        if sidetrack != MISSING:
+            number = _prepend(lattice, agenda, agenda.sidetracks[sidetrack], number)
+        number = _complete(trie, lattice, trellis, agenda, number, (cost, limit))
+        if number != MISSING:
+            path, first = agenda.paths[counts.paths], agenda.partials[number]
+            path.cost, path.first, path.is_contender = cost, number, is_contender
+            path.ngram_cost = trellis.hypotheses[0, first.rank].cost + first.ngram_cost
+            counts.paths += 1
 
 
-@routine
-def _find_sidetracks(
-    trie: Trie, lattice: Lattice, trellis: Trellis, partial: _PartialPath, budget: float, sidetracks: list[_Edge]
+@inline
+def _complete(
+    trie: Trie, lattice: Lattice, trellis: Trellis, agenda: _Agenda, number: int, costs: tuple[float, float]
+) -> int:
+    """Follow the back pointers from a partial path to the start, and return the last that this makes.
+
+    It is MISSING if a cheaper path has spelled the same text from the same hypothesis, which leaves nothing to find.
+    `costs` are that of the complete path, and the most that any may cost.
+    """
+    wants_several = len(agenda.paths) > 1
+    while True:
+        partial = agenda.partials[number]
+        if wants_several:
+            if look_up(agenda.seen, _identity(partial)) != ABSENT:
+                return MISSING
+            put(agenda.seen, _identity(partial), number)
+        if partial.position == 0:
+            return number
+        if wants_several:
+            _push_sidetracks(trie, lattice, trellis, agenda, number, costs)
+        number = _prepend(lattice, agenda, trellis.hypotheses[partial.position, partial.rank], number)
+
+
+@inline
+def _push_sidetracks(
+    trie: Trie, lattice: Lattice, trellis: Trellis, agenda: _Agenda, number: int, costs: tuple[float, float]
 ) -> None:
-    """Append every way into a partial path's hypothesis but the best, unless it costs over `budget` more."""
+    """The first path to reach a hypothesis is the cheapest, so it finds every sidetrack that later ones can afford."""
+    (cost, limit), partial, counts = costs, agenda.partials[number], agenda.counts[0]
+    hypothesis = (partial.position * SCRAMBLE + partial.rank) * SCRAMBLE
+    sidetrack = look_up(agenda.first_sidetracks, hypothesis)
+    if sidetrack == ABSENT:
+        sidetrack = counts.sidetracks
+        put(agenda.first_sidetracks, hypothesis, sidetrack)
+        _find_sidetracks(trie, lattice, trellis, agenda, partial, limit - cost)
+        _new_sidetrack(agenda).span = MISSING
+    while not counts.is_full and agenda.sidetracks[sidetrack].span != MISSING:
+        if cost + agenda.sidetracks[sidetrack].extra_cost <= limit:
+            _enqueue(agenda, cost + agenda.sidetracks[sidetrack].extra_cost, sidetrack, number)
+        sidetrack += 1
+
+
+@inline
+def _find_sidetracks(
+    trie: Trie, lattice: Lattice, trellis: Trellis, agenda: _Agenda, partial: Record, budget: float
+) -> None:
+    """List every way into a partial path's hypothesis but the best, unless it costs over `budget` more."""
     entries, after = lattice.entries, trellis.spare_states[0]
     best = trellis.hypotheses[partial.position, partial.rank]
     last_word = trellis.states[partial.position, partial.rank, 0]
@@ -154,40 +195,68 @@ def _find_sidetracks(
             if state_key(after) != best.key:
                 continue
             for entry in range(first, stop):
-                edge = _Edge(number, entry, back, ngram_cost, extra_cost + entries.costs[entry] + ngram_cost)
-                if edge.extra_cost > budget:
+                if extra_cost + entries.costs[entry] + ngram_cost > budget:
                     break
                 if number != best.span or entry != best.entry or back != best.back:
-                    sidetracks.append(edge)
+                    sidetrack = _new_sidetrack(agenda)
+                    sidetrack.span, sidetrack.entry, sidetrack.back = number, entry, back
+                    sidetrack.ngram_cost = ngram_cost
+                    sidetrack.extra_cost = extra_cost + entries.costs[entry] + ngram_cost
 
 
 @inline
-def _prepend(lattice: Lattice, edge: _Edge, partial: _PartialPath, number: int) -> _PartialPath:
-    """The path that takes `edge` and then follows `partial`, whose number is given."""
-    entries, start = lattice.entries, lattice.spans[edge.span].start
-    low, high = entries.text_bounds[edge.entry], entries.text_bounds[edge.entry + 1]
-    text = partial.text
+def _new_sidetrack(agenda: _Agenda) -> Record:
+    """In a full array it is the last one again, which nothing reads."""
+    counts = agenda.counts[0]
+    if counts.sidetracks < len(agenda.sidetracks):
+        counts.sidetracks += 1
+    else:
+        counts.is_full = True
+    return agenda.sidetracks[counts.sidetracks - 1]
+
+
+@inline
+def _enqueue(agenda: _Agenda, cost: float, sidetrack: int, partial: int) -> None:
+    counts = agenda.counts[0]
+    if counts.queued == len(agenda.queue):
+        counts.is_full = True
+        return
+    queued = sift_up(agenda.queue, counts.queued, cost, counts.serial)
+    queued.sidetrack, queued.partial = sidetrack, partial
+    counts.queued += 1
+    counts.serial += 1
+
+
+@inline
+def _prepend(lattice: Lattice, agenda: _Agenda, step: Record, number: int) -> int:
+    """Make the partial path that takes the step of a hypothesis or a sidetrack, and then follows path `number`."""
+    entries, counts, rest = lattice.entries, agenda.counts[0], agenda.partials[number]
+    start = lattice.spans[step.span].start
+    low, high = entries.text_bounds[step.entry], entries.text_bounds[step.entry + 1]
+    text = rest.text
     for index in range(high - 1, low - 1, -1):
         text = text * SCRAMBLE + entries.text[index]
     if low == high:  # Input that is left as it was typed is known by its places.
-        for key in range(lattice.keys[partial.position], lattice.keys[start], -1):
+        for key in range(lattice.keys[rest.position], lattice.keys[start], -1):
             text = text * SCRAMBLE + _CODE_POINTS + key
-    return _PartialPath(start, edge.back, partial.ngram_cost + edge.ngram_cost, text, edge.entry, edge.span, number)
+
+    partial = agenda.partials[counts.partials]
+    partial.position, partial.rank = start, step.back
+    partial.ngram_cost, partial.text = rest.ngram_cost + step.ngram_cost, text
+    partial.span, partial.entry, partial.rest = step.span, step.entry, number
+    counts.partials += 1
+    return int(counts.partials - 1)
 
 
 @inline
-def _identity(partial: _PartialPath) -> int:
+def _identity(partial: Record) -> int:
     """A hash of a path's text and of where it starts. At position 0, the hypothesis makes no difference."""
     hypothesis = partial.rank + 2 if partial.position else 1
-    return (partial.text * SCRAMBLE + partial.position) * SCRAMBLE + hypothesis
+    return int((partial.text * SCRAMBLE + partial.position) * SCRAMBLE + hypothesis)
 
 
-@routine
-def _list_steps(lattice: Lattice, partials: list[_PartialPath], number: int, steps: list[Step]) -> None:
+@inline
+def keys_of_step(lattice: Lattice, partials: Array, number: int) -> tuple[int, int]:
+    """Where a partial path's first step starts and ends in the input. One that only closes the line covers nothing."""
     partial = partials[number]
-    while partial.rest != MISSING:
-        rest = partials[partial.rest]
-        start, end = lattice.keys[partial.position], lattice.keys[rest.position]
-        if start < end:
-            steps.append((start, end, partial.entry, partial.span))
-        partial = rest
+    return lattice.keys[partial.position], lattice.keys[partials[partial.rest].position]

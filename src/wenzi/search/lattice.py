@@ -53,8 +53,14 @@ def word_at(entries: Entries, entry: int) -> int:
 @inline
 def seek_entry(entries: Entries, low: int, high: int, word: int) -> int:
     """The first entry in low:high for `word` or a later word, or else `high`."""
-    if low < high and entries.words[high - 1] < word:
+    if low == high or entries.words[low] >= word:
+        return low
+    if entries.words[high - 1] < word:
         return high
-    while low < high and entries.words[low] < word:
-        low += 1
-    return low
+    while high - low > 1:  # The entry at `low` is always too early.
+        middle = (low + high) >> 1
+        if entries.words[middle] < word:
+            low = middle
+        else:
+            high = middle
+    return high

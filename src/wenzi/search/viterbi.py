@@ -100,6 +100,8 @@ def extend(trie: Trie, lattice: Lattice, trellis: Trellis, position: int) -> Non
     trellis.sizes[position] = 0
     for number in range(lattice.bounds[position], lattice.bounds[position + 1]):
         span = lattice.spans[number]
+        if trellis.hypotheses[span.start, 0].cost + span.cost >= _threshold(trellis, position):
+            continue
         bonus = trellis.widths[0] * (_LOOKAHEAD_BONUS if span.exact else _CORRECTION_LOOKAHEAD_BONUS)
         first = span.first
         while first < span.stop:

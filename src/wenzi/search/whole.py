@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from wenzi.core.compiled import Array, kernel
-from wenzi.lm.trie import Trie
+from wenzi.lm.trie import MISSING, Trie
 from wenzi.lm.vocabulary import BOS
-from wenzi.search.astar import NBestOptions, best_paths
+from wenzi.search.astar import NBestOptions, best_paths, keys_of_step
 from wenzi.search.lattice import Lattice
 from wenzi.search.viterbi import Beam, Trellis, begin, extend, new_trellis
 
@@ -24,20 +24,27 @@ def search(trie: Trie, lattice: Lattice, beam: Beam, n: int = 1) -> list[Labelli
     """The best paths from the start of a sentence to the last position. </s> may part many sentences."""
     trellis = new_trellis(trie, len(lattice.keys), beam)
     trellis.widths[:] = beam.width
-    paths, steps = _search(trie, lattice, trellis, np.array([[BOS]]), NBestOptions(n))
-    return [Labelling(cost, *steps[:, first:stop]) for cost, first, stop in paths]
+    found = _search(trie, lattice, trellis, np.array([[BOS]]), NBestOptions(n))
+    return [Labelling(cost, *steps) for cost, steps in found]
 
 
 @kernel
 def _search(
     trie: Trie, lattice: Lattice, trellis: Trellis, histories: Array, options: NBestOptions
-) -> tuple[list[tuple[float, int, int]], Array]:
+) -> list[tuple[float, Array]]:
     begin(trie, trellis, histories)
     for position in range(1, len(lattice.keys)):
         extend(trie, lattice, trellis, position)
-    steps = [(0, 0, 0, 0)][:0]
-    paths = best_paths(trie, lattice, trellis, ((len(lattice.keys) - 1, 0.0),), options, steps)
-    columns = np.empty((2, len(steps)), np.int32)
-    for number, (_, end, entry, _) in enumerate(steps):
-        columns[0, number], columns[1, number] = end, entry
-    return [(path.cost, path.first, path.stop) for path in paths], columns
+    end = len(lattice.keys) - 1
+    paths, partials = best_paths(trie, lattice, trellis, ((end, 0.0),), options)
+    found = []
+    for path in paths:
+        steps, size, step = np.empty((2, end), np.int32), 0, path.first
+        while partials[step].rest != MISSING:
+            start, stop = keys_of_step(lattice, partials, step)
+            if start < stop:
+                steps[0, size], steps[1, size] = stop, partials[step].entry
+                size += 1
+            step = partials[step].rest
+        found.append((path.cost, steps[:, :size]))
+    return found

@@ -38,8 +38,6 @@ def candidates_for(pipeline: Pipeline, search: LiveSearch, line: Line, with_emoj
 
     keys = keys.rstrip("'") or keys
     whole_lines = search.candidates(keys, context)
-    first_words = (
-        form for path in search.in_list_order(search.first_words(openings)) for form in written_forms(path, script)
-    )
-    candidates = chain(whole_lines, first_words)
+    first_words = search.first_words(openings, in_list_order=True)
+    candidates = chain(whole_lines, (form for path in first_words for form in written_forms(path, script)))
     return with_extras(candidates, extras, keys, script) if pipeline.settings.extras else candidates

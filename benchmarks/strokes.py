@@ -78,7 +78,7 @@ def simulated():
 def in_context(lang, path):
     engine, generator = wenzi.Engine(lang), np.random.default_rng(0)
     recogniser, drawings = crossed(int(lang == "zh"))
-    engine._reader._recogniser, right = recogniser, []
+    engine._handwriting._recogniser, right = recogniser, []
     for text in (item.references[0] for item in read_set(path, lang)):
         for run in re.finditer(f"[{''.join(drawings)}]+", text if len(right) < 1500 else ""):
             drawn = [distort(drawings[each], SLOPPY, generator) for each in run[0]]

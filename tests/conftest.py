@@ -37,7 +37,7 @@ def steady_types():
         return checking
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("wenzi.pipeline.converter.steady", checked)
+        patch.setattr("wenzi.pipeline.decoder.steady", checked)
         patch.setattr("wenzi.channels.typing.channel.steady", checked)
         yield
 

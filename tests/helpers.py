@@ -18,6 +18,7 @@ from wenzi.lm.pack import pack
 from wenzi.lm.pruning import importance, prune, threshold_for
 from wenzi.lm.smoothing.kneser_ney import kneser_ney
 from wenzi.lm.vocabulary import Vocabulary
+from wenzi.pipeline.decoder import Decoder
 
 DRAWN = {
     "大": [[(15, 40), (85, 37)], [(50, 10), (48, 45), (36, 70), (14, 90)], [(50, 45), (65, 72), (88, 89)]],
@@ -25,6 +26,7 @@ DRAWN = {
     "土": [[(25, 42), (75, 40)], [(50, 12), (50, 85)], [(10, 86), (90, 85)]],
     "中": [[(18, 30), (22, 62)], [(19, 31), (82, 29), (78, 60)], [(23, 59), (78, 57)], [(50, 5), (50, 95)]],
 }
+SOIL_OR_SCHOLAR = [[(17, 42), (83, 40)], [(50, 12), (50, 85)], [(17, 86), (83, 85)]]  # It is between 土 and 士.
 
 
 def wenzi(*arguments, stdin=b"", **environment):
@@ -50,6 +52,18 @@ def press(session, keys):
     """Type characters, and names in braces. The last view, with all commits joined."""
     views = list(map(session.press, key_names(keys)))
     return views[-1]._replace(commit="".join(view.commit for view in views))
+
+
+def count_searches(monkeypatch):
+    """A list that gets the keys of every line that is decoded from now on."""
+    searched, decode = [], Decoder.decode
+
+    def counting(decoder, dictionary, given, *rest):
+        searched.extend(given.keys)
+        return decode(decoder, dictionary, given, *rest)
+
+    monkeypatch.setattr(Decoder, "decode", counting)
+    return searched
 
 
 def texts(candidates):

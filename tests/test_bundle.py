@@ -5,22 +5,21 @@ import pytest
 from helpers import counted, packed, random_sentences, smoothed
 
 from wenzi import WenziError
-from wenzi.lexicon.table import Entry, tabulate
+from wenzi.lexicon.table import Entry, Lexicon, tabulate
 from wenzi.models import bundle
-from wenzi.storage import arrayfile
+from wenzi.storage import arrayfile, folder
 
 FORMAT = arrayfile.Format("test", 1)
 
 
-def save(folder, seed=0):
-    folder.mkdir(exist_ok=True)
+def save(place, seed=0):
     model = packed(smoothed(counted(2, random_sentences(seed, 5, 3)))).stored
-    bundle.save(folder, "zh", bundle.Bundle(model, tabulate([Entry(("a",), 3, 0.5, "𠀀啊")])))
-    return folder
+    bundle.save(place, "zh", bundle.Bundle(model, tabulate([Entry(("a",), 3, 0.5, "𠀀啊")])))
+    return place
 
 
 def test_round_trip(tmp_path):
-    lexicon = bundle.open_model(save(tmp_path), "zh")[1]
+    lexicon = Lexicon.of(bundle.load(save(tmp_path), "zh").table)
     assert (lexicon.sounds, lexicon.text, lexicon.entries.text_bounds.tolist()) == ({"a": 0}, "𠀀啊", [0, 2])
 
 
@@ -80,3 +79,13 @@ def test_a_file_from_elsewhere(tmp_path, source, message):
     (save(tmp_path / "other", 1) / source).replace(save(tmp_path / "ours") / "lm.bin")
     with pytest.raises(WenziError, match=message):
         bundle.load(tmp_path / "ours", "zh")
+
+
+def test_a_new_kind_of_part_needs_no_new_version(tmp_path):
+    model, new = bundle.load(save(tmp_path), "zh"), folder.Part("new.bin", FORMAT)
+    parts = {bundle.LANGUAGE_MODEL: model.language_model.arrays(), bundle.LEXICON: model.table}
+    folder.write(tmp_path / "later", "zh", {**parts, new: {"a": np.arange(3)}})
+    assert bundle.load(tmp_path / "later", "zh").language_model.sizes == model.language_model.sizes
+    contents = folder.read_part(tmp_path / "later", folder.read_manifest(tmp_path / "later"), new)
+    assert contents.arrays["a"].tolist() == [0, 1, 2]
+    assert not (save(tmp_path / "later") / "new.bin").exists()

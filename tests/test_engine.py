@@ -150,7 +150,7 @@ def test_every_standard_and_gbk_character_can_be_typed(engine):
     gbk = {text for pair in pairs if "\u4e00" <= (text := pair.decode("gbk", "ignore")) <= "\ufa29"}
     standard = set(map(chr, ktghz2013.pinyin_dict))
     assert (len(gbk), len(standard)) == (20_923, 8105)
-    syllables = [sound for sound in bundle.open_model(None, "zh")[1].sounds if sound.isalpha()]
+    syllables = [sound for sound in bundle.load(None, "zh").dictionary().sounds if sound.isalpha()]
     units = ["shike", "baike", "jialun", "shiwa", "fenwa", "maowa", "liwa"]  # 兙 and the like
     offered = {text for keys in syllables + units for text in texts(engine, keys, 1000)}
     assert (gbk | standard) - offered == set()

@@ -3,18 +3,21 @@ from itertools import combinations, permutations, product
 
 import numpy as np
 import pytest
-from helpers import DRAWN, texts
+from helpers import DRAWN, SOIL_OR_SCHOLAR, texts
 from helpers import wenzi as run
 
 import wenzi
+from wenzi import Engine, lm
 from wenzi.build.strokes.distortion import Hand, distort
 from wenzi.build.strokes.training import train
 from wenzi.channels.strokes.ink import STROKE, Ink, segments_of
 from wenzi.channels.strokes.matching import Costs, match
 from wenzi.channels.strokes.recogniser import Recogniser, bundled
 from wenzi.channels.strokes.templates import BUNDLED, SOURCES, Templates
+from wenzi.lexicon.dictionary import Dictionary
 from wenzi.lexicon.spellings import Options, Spellings
-from wenzi.search.lattice import Entries
+from wenzi.lexicon.table import Entry, Lexicon, tabulate
+from wenzi.user.store import Store, Word
 
 BETWEEN = [[(17, 42), (83, 40)], [(50, 12), (50, 85)], [(17, 86), (83, 85)]]  # 土 and 士
 
@@ -69,8 +72,8 @@ def test_training_tells_a_few_characters_apart():
 
 def test_the_lattice_holds_just_the_words_that_the_options_spell():
     words = ["a", "ab", "abc", "bb", "bca", "cab", "ca", "abcabca"]
-    bounds, points = np.cumsum([0, *map(len, words)]), np.array([*map(ord, "".join(words))], np.int32)
-    spellings = Spellings(Entries(np.arange(1, 9), np.zeros(8), bounds, points), -np.arange(9.0))
+    lexicon = Lexicon.of(tabulate(Entry(("x",), number, 0.0, word) for number, word in enumerate(words, 1)))
+    spellings = Spellings.of(Dictionary(lexicon, lm.train([words]).stored), -np.arange(9.0))
     for row in product(["a", "ab", "bc"], repeat=4):
         options = [
             Options(np.array([*own.upper()]), np.array([*own]), *np.zeros((3, len(own)), int), np.zeros(len(own), bool))
@@ -149,3 +152,12 @@ def test_the_command():
     done = run("strokes", "-", "-n", 3, stdin="\r\n\r\n".join(map(json.dumps, records)).encode("utf-16"))
     assert [(line.split()[0], len(line.split())) for line in done.stdout.splitlines()] == [("中", 3), ("中大", 3)]
     assert done.returncode and done.stderr[0].startswith("wenzi: standard input, line 5: there are no strokes")
+
+
+def test_a_word_that_was_taught_is_read(user_dir):
+    engine, row = Engine(user_dir=user_dir), [DRAWN["中"], SOIL_OR_SCHOLAR]
+    first = engine.recognise_row(row)[0].text
+    [(other, reading)] = [each for each in [("中土", "zhong tu"), ("中士", "zhong shi")] if each[0] != first]
+    Store(user_dir).add([Word(other, reading, 1000)])
+    assert engine.recognise_row(row)[0].text == other
+    assert engine.recognise(row[1], context="中")[0].text == other[1]

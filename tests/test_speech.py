@@ -12,6 +12,7 @@ from wenzi.channels.speech.channel import SpeechChannel
 from wenzi.channels.speech.files import read_labels, read_utterances
 from wenzi.channels.speech.slf import read_slf
 from wenzi.speech import Heard, Typewriter, Weights, train
+from wenzi.user.store import Store, Word
 
 SLF = """VERSION=1.0
 # the second syllable is unsure
@@ -210,3 +211,18 @@ def test_the_commands(tmp_path):
     files = (tmp_path / name for name in ("a.slf", "b.json", "c.npy"))
     done = run("speech", *files, "--labels", tmp_path / "labels", "--weights", tmp_path / "weights")
     assert done.stdout.split() == ["北京", "谢谢", "妈妈"]
+
+
+def test_silence_at_the_end_is_charged_to_the_sound(typewriter):
+    heard = Heard.of_lattice([(0, 1, "wo3", 0), (1, 2, "men", 0), (1, 2, "sil", -math.log(10))])
+    terms = {each.text: each.terms for each in typewriter.transcribe(heard, 20)}
+    assert terms["我"].syllable == pytest.approx(-1, abs=1e-4)
+    assert terms["我"].word == pytest.approx(typewriter.transcribe(Heard.of_list([("wo3", 0)]))[0].terms.word)
+
+
+def test_a_users_word_is_heard(typewriter, user_dir):
+    heard = Heard.of_list([("wo zhao zhang wei jie", 0)])
+    Store(user_dir).add([Word("章苇洁", "zhang wei jie", 100)])
+    assert (
+        Typewriter(user_dir=user_dir).transcribe(heard)[0].text == "我找章苇洁" != typewriter.transcribe(heard)[0].text
+    )

@@ -12,7 +12,7 @@ from wenzi.channels.typing.styles import Styles
 
 @pytest.fixture(scope="module")
 def align(engine):
-    return lambda keys, reading: engine._converter.channel.align(keys, [[each] for each in reading.split()])
+    return lambda keys, reading: engine.pipeline.channel.align(keys, [[each] for each in reading.split()])
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import wenzi
 from wenzi.channels.pinyin.layouts import Layout
 from wenzi.models import bundle
 
-SYLLABLES = [sound for sound in bundle.open_model(None, "zh")[1].sounds if sound.isalpha()]
+SYLLABLES = [sound for sound in bundle.load(None, "zh").dictionary().sounds if sound.isalpha()]
 
 
 @pytest.mark.parametrize(

@@ -9,11 +9,12 @@ from queue import Queue
 
 import numpy as np
 import pytest
-from helpers import press, require_neural_extra, texts
+from helpers import SOIL_OR_SCHOLAR, count_searches, press, require_neural_extra, texts
 
 import wenzi
-from wenzi.core.limits import NEURAL_MODELS
+from wenzi.languages import get_language
 from wenzi.session.hints import PAUSE
+from wenzi.speech import Heard, Typewriter
 from wenzi.user.settings import save_setting
 from wenzi.user.store import Store, Word
 
@@ -25,7 +26,7 @@ from transformers import AutoModelForCausalLM, AutoModelForMaskedLM
 from wenzi.rescore.neural import causal, masked, rescorer
 from wenzi.rescore.neural.network import Network
 
-BERT = NEURAL_MODELS["zh"]
+BERT = get_language("zh").neural_model.name
 KEYS, CONTEXT, RIGHT = "tazaiyiyuangongzuo", "我妈妈是一名护士，", "她在医院工作"
 
 
@@ -124,3 +125,31 @@ def test_a_hint_that_was_not_shown_is_not_taken(neural):
 def test_a_folder_that_is_no_model(tmp_path):
     with pytest.raises(wenzi.WenziError, match="cannot be loaded"):
         wenzi.Engine(neural=True, neural_model=str(tmp_path))
+
+
+@pytest.mark.parametrize("keys", [KEYS, f"{KEYS}，" * 12])
+def test_each_key_is_searched_once(neural, monkeypatch, keys):
+    searched = count_searches(monkeypatch)
+    found = neural.convert(keys, 5, CONTEXT)
+    assert "".join(searched) == keys and found[0].text.startswith(RIGHT) and len(set(texts(found))) == 5
+
+
+def test_explain_shows_its_score(neural):
+    first, *others = neural.explain(KEYS, 5, CONTEXT).candidates
+    assert first.text == RIGHT and first.scores["neural"] > 0
+    assert all(sum(each.scores.values()) == pytest.approx(each.score) for each in [first, *others])
+
+
+def test_it_rescores_speech():
+    heard = Heard.of_list([("ta zai yi yuan gong zuo", 0)])
+    plain, rescored = (Typewriter(neural=on).transcribe(heard, 1, CONTEXT)[0].text for on in (False, True))
+    assert rescored == RIGHT != plain
+
+
+def test_it_rescores_handwriting(engine, neural):
+    contexts = ["这位勇敢的女", "花盆里装满了肥沃的黑色", "他读了十年书，终于成为一名博", "铲子上沾着一些潮湿的"]
+    plain, rescored = (
+        "".join(each.recognise(SOIL_OR_SCHOLAR, 1, context)[0].text for context in contexts)
+        for each in (engine, neural)
+    )
+    assert rescored == "士土士土" != plain

@@ -105,7 +105,7 @@ def test_analyses_are_summed_by_their_shares():
 
 
 def test_each_further_parse_lacks_a_link_of_the_best(system):
-    hypotheses = Hypotheses(system.converter, [("laoshijiaoxiaogoujiao", ""), ("gou", "")], 1)
+    hypotheses = Hypotheses.of_lines(system.pipeline, [("laoshijiaoxiaogoujiao", ""), ("gou", "")], 1)
     view = View(hypotheses, system.statistics)
     exist = [np.isfinite(each.weights).tolist() for each in SCORERS["dlm-1"](view)]
     assert exist == [[True, True], *[[True, False]] * 3]
@@ -114,7 +114,7 @@ def test_each_further_parse_lacks_a_link_of_the_best(system):
 
 
 def test_an_unfinished_clause_opens_each_hypothesis_and_the_cache_knows_the_rest(corpus, system):
-    hypotheses = Hypotheses(system.converter, [("jiao", "他们在叫。小狗也")], 2)
+    hypotheses = Hypotheses.of_lines(system.pipeline, [("jiao", "他们在叫。小狗也")], 2)
     assert {each.text for each in hypotheses.lists[0]} == {"叫", "教"}
     called = texts(hypotheses.lists[0]).index("叫")
     assert hypotheses.words[hypotheses.owners == called].tolist() == [*numbers(corpus, "小狗 也 叫"), EOS]

@@ -1,20 +1,23 @@
 import math
 import random
+from itertools import product
 
 import numpy as np
 import pytest
 from helpers import Table, bigram_model, counted, packed, pruned, random_sentences
 
 from wenzi.lexicon.dictionary import Dictionary, NewWord
-from wenzi.lexicon.match import ARC
-from wenzi.lexicon.table import Entry, Lexicon, tabulate
+from wenzi.lexicon.match import ARC, WRONG_TONE_COST
+from wenzi.lexicon.table import Entry, Lexicon, tabulate, tone_bit
 from wenzi.lm.vectors.model import Vectors
 from wenzi.lm.vocabulary import EOS, UNK
-from wenzi.pipeline.decoder import Batch, Models, cut, decode, new_search, no_spans
-from wenzi.search.astar import Wanted
+from wenzi.pipeline.context import Contexts
+from wenzi.pipeline.decoder import Decoder, Input, Scorers
+from wenzi.search.astar import NBestOptions
 from wenzi.search.viterbi import Beam
 
 EXHAUSTIVE = Beam(400, math.inf)
+NO_CONTEXT = Contexts([""], np.array([[[EOS]]]), np.array([[EOS]]))
 
 
 class Problem:
@@ -24,19 +27,17 @@ class Problem:
         self.table, stored = Table(model), packed(model).stored
         self.entries, self.arcs = entries, sorted(arcs, key=lambda arc: arc[1])
         self.trie, self.lexicon = stored.trie, Lexicon.of(tabulate(entries))
-        self.dictionary, self.spans = Dictionary(self.lexicon, stored), no_spans()
+        self.dictionary = Dictionary(self.lexicon, stored)
 
-    def search(self, n, beam=EXHAUSTIVE, margin=math.inf, search=None, known=0):
+    def decoder(self, beam, is_incremental=False):
+        return Decoder(Scorers(self.trie, Vectors.none()), self.dictionary, beam, is_incremental)
+
+    def search(self, n, beam=EXHAUSTIVE, margin=math.inf, decoder=None):
         sound = self.lexicon.alphabet.index
         arcs = np.array([(a, b, b, sound(s), 0, True, cost, 0, 0, 0) for a, b, s, cost in self.arcs], ARC)
-        batch = Batch(arcs, np.array([0, len(arcs)]), np.array([[[EOS]]]), np.array([[EOS]]), np.array([math.inf]))
-        spans, search = self.spans if search else no_spans(), search or new_search(self.trie, 10, beam)
-        models = Models(self.trie, self.dictionary.words, Vectors.none())
-        paths, steps, spans = decode(models, batch, search, spans, known, Wanted(n, margin))
-        self.spans = spans if beam is None else self.spans
-        return [
-            ("".join(self.dictionary.text(step[2]) for step in path), cost) for _, cost, _, path in cut(paths, steps)
-        ]
+        decoder = decoder or self.decoder(beam)
+        [nbest] = decoder.decode(self.dictionary, Input.of_sounds(arcs), NO_CONTEXT, NBestOptions(n, margin), n)
+        return [(path.text, -path.score) for path in nbest.paths]
 
     def brute_force(self):
         """The cost of the cheapest path that spells each text."""
@@ -155,8 +156,21 @@ def test_added_words_are_searched_like_stored_ones(seed):
 @pytest.mark.parametrize("seed", range(20))
 def test_typing_and_deleting_one_key_at_a_time_equals_searching_afresh(seed):
     problem, generator, beam = random_problem(seed), random.Random(seed), Beam(4, 2.0)
-    search, typed = new_search(problem.trie, 10, beam), ""
+    decoder, typed = problem.decoder(beam, is_incremental=True), ""
     for _ in range(30):
         typed = typed[: generator.choice([8, 8, generator.randrange(8)])] + generator.choice("abc")
         problem.arcs = [(start, start + 1, key, 0.0) for start, key in enumerate(typed)]
-        assert problem.search(5, None, search=search, known=len(typed) - 1) == problem.search(5, beam)
+        assert problem.search(5, decoder=decoder) == problem.search(5, beam)
+
+
+@pytest.mark.parametrize("given", list(product(range(7), repeat=2)))
+def test_each_of_six_tones_counts_at_each_sound(given):
+    model = bigram_model({("<s>", "w"): 1.0, ("w", "</s>"): 1.0})
+    tones = {f"{a}{b}": tone_bit(6, 2, a) | tone_bit(6, 3, b) for a, b in product(range(1, 7), repeat=2)}
+    entries = [Entry(("a",) * 4, model.vocabulary.numbers["w"], 0, text, bits) for text, bits in tones.items()]
+    dictionary = Dictionary(Lexicon.of(tabulate(entries, tone_count=6)), stored := packed(model).stored)
+    arcs = np.array([(at, at + 1, at + 1, 0, tone, True, 0, 0, 0, 0) for at, tone in enumerate((0, 0, *given))], ARC)
+    decoder = Decoder(Scorers(stored.trie, Vectors.none()), dictionary, EXHAUSTIVE)
+    [nbest] = decoder.decode(dictionary, Input.of_sounds(arcs), NO_CONTEXT, NBestOptions(36), 36)
+    wrong = {text: sum(tone not in (0, int(own)) for tone, own in zip(given, text, strict=True)) for text in tones}
+    assert {path.text: path.scores["tones"] for path in nbest.paths} == {t: -WRONG_TONE_COST * wrong[t] for t in tones}

@@ -10,8 +10,7 @@ from hypothesis import strategies as st
 
 import wenzi
 from wenzi.core.limits import LAYOUTS, MAX_COMPOSITION
-from wenzi.languages.zh import extras
-from wenzi.pipeline.live import WINDOW
+from wenzi.languages.zh import figures
 
 NAMES = "space Return Escape BackSpace BackSpace Delete Left Right Home End Up Down Tab Page_Down Shift_L F1 Alt+2"
 KEYS = [
@@ -49,13 +48,12 @@ def test_any_edits_give_what_converting_afresh_gives(engine):
         start = generator.randrange(len(LONG))
         for key in (
             generator.choice([LONG[start : start + 5], LONG[start], ["BackSpace"] * 3])
-            if len(keys) < WINDOW - 5
+            if len(keys) < 150
             else ["Escape"]
         ):
             view = session.press(key)
         if keys := view.preedit:
-            best = engine.convert(keys, 2)
-            assert view.candidates[0].text == best[0].text or best[0].score == pytest.approx(best[1].score)
+            assert view.candidates[0] == engine.convert(keys, 2)[0]
 
 
 def test_a_long_line_is_converted_whole_and_can_be_taken_back(engine):
@@ -78,7 +76,7 @@ def test_every_character_of_a_syllable_can_be_paged_to(engine):
     offered = texts(view.candidates)
     while view.has_more:
         offered += texts((view := session.press("=")).candidates)
-    stock = engine._converter.stock
+    stock = engine.pipeline.stock
     assert {text for text in map(chr, range(0x4E00, 0x9FA6)) if "yi" in stock.readings(text)} <= set(offered)
 
 
@@ -104,13 +102,13 @@ def test_today(engine):
     ],
 )
 def test_numerals(digits, words):
-    assert extras.numerals_for(digits)[0] == words
+    assert figures.numerals_for(digits)[0] == words
 
 
 @given(st.integers(11, 10**16 - 1))
 def test_a_numeral_reads_back(value):
-    words = extras.numerals_for(str(value))[0]
-    assert extras.figures_for(words) == [str(value)] and not re.search("零零|零$", words)
+    words = figures.numerals_for(str(value))[0]
+    assert figures.figures_for(words) == [str(value)] and not re.search("零零|零$", words)
 
 
 @pytest.mark.parametrize(
@@ -133,4 +131,4 @@ def test_bad_settings_are_named(user_dir, text, message):
 
 @pytest.mark.parametrize("context", ["我想", "企图", "上吊", "我不想活了想"])
 def test_predictions_volunteer_no_harm(engine, context):
-    assert not re.search("[死杀]|自残", "".join(engine._converter.predict(context, 200)))
+    assert not re.search("[死杀]|自残", "".join(engine.pipeline.context_reader.predict(context, 200)))

@@ -13,7 +13,7 @@ class Outcome(NamedTuple):
 
 @pytest.fixture(scope="session")
 def reader(engine):
-    return Reader(engine._converter.stock)
+    return Reader(engine.pipeline.stock)
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,7 @@ import pytest
 from helpers import choose, press, texts
 
 import wenzi
-from wenzi.pipeline.decoder import decode
+from wenzi.pipeline.kernel import decode
 from wenzi.user.store import FILE, Lesson, Store, Word
 
 LEARNER = """
@@ -45,7 +45,7 @@ def test_picks_under_one_initial_leave_a_fuzzy_one_alone(user_dir):
     for _ in range(20):
         choose(session, "n", "你")
     for text in texts(press(session, "l").candidates)[:3]:
-        assert any(reading.startswith("l") for reading in engine._converter.stock.readings(text))
+        assert any(reading.startswith("l") for reading in engine.pipeline.stock.readings(text))
 
 
 def test_an_accent_is_learned_from_commits(user_dir, engine):

@@ -57,7 +57,7 @@ def test_picking_the_simplified_form_keeps_its_weight_and_forgetting_it_removes_
     assert offered(engine, "nihao")[0] == "拟豪"
     store.learn(Lesson([Word("拟豪", "ni hao")], [], {}))
     assert offered(engine, "nihao")[0] == offered(Engine(user_dir=user_dir), "nihao")[0] == "拟豪"
-    engine._memory.forget({"拟豪"})
+    engine.pipeline.memory.forget({"拟豪"})
     assert [word.text for word in store.read().words] == ["方案"]
 
 

@@ -1,7 +1,7 @@
 """The decoder: a channel's arcs and their context in, N-best lists out. Nothing else calls the kernel."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +20,7 @@ from wenzi.search.lattice import SPAN, Lattice
 from wenzi.search.viterbi import Beam, new_trellis
 
 _NO_ARCS = np.empty(0, ARC)
+_CACHED_TEXTS = 512
 _FIRST_SPANS, _FIRST_POSITIONS = 256, 128  # There is room for so many before anything has to grow.
 
 
@@ -59,9 +60,9 @@ class Decoder:
     def __init__(self, scorers: Scorers, dictionary: Dictionary, beam: Beam, is_incremental: bool = False) -> None:
         self._scorers, self._beam, self._is_incremental = scorers, beam, is_incremental
         self._workspace: Workspace | None = None
-        self._spans, self._arcs = np.empty(_FIRST_SPANS, SPAN), _NO_ARCS
+        self._spans = np.empty(_FIRST_SPANS, SPAN)
         self._contexts: Contexts | None = None
-        self.dictionary = dictionary  # The last search used this one.
+        self._use(dictionary)
 
     def decode(
         self,
@@ -72,24 +73,24 @@ class Decoder:
         kept: int,
     ) -> list[NBest]:
         """The `kept` best paths of each line, best first."""
-        if contexts is not self._contexts or dictionary is not self.dictionary:
-            self._arcs = _NO_ARCS
-        self._contexts, self.dictionary = contexts, dictionary
-        workspace = self._workspace_for(given)
-        index = dictionary.index
-        text_of: Callable[[int], str] = dictionary.text
+        if dictionary is not self.dictionary:
+            self._use(dictionary)
+        if contexts is not self._contexts:
+            self._contexts, self._arcs = contexts, _NO_ARCS
+        models, text_of, workspace = self._models, self.text_of, self._workspace_for(given)
         if lattice := given.lattice:
-            index, text_of = index._replace(entries=lattice.entries), _reader_of(lattice)
+            models = models._replace(lexicon=dictionary.index._replace(entries=lattice.entries))
+            text_of = _reader_of(lattice)
             workspace, self._spans = workspace._replace(bounds=lattice.bounds, keys=lattice.keys), lattice.spans
 
-        models = Models(self._scorers.trie, index, self._scorers.vectors)
         batch = Batch(given.arcs, given.bounds, given.open_costs, contexts.histories, contexts.topics)
         decode = self._scorers.steady(kernel.decode)
         rows, steps, self._spans = decode(models, batch, workspace, self._spans, self._arcs, options, kept)
         if self._is_incremental:
             self._arcs = given.arcs
 
-        lists = [NBest([], text, contexts.topics[line], index.entries) for line, text in enumerate(contexts.texts)]
+        entries = models.lexicon.entries
+        lists = [NBest([], text, contexts.topics[line], entries) for line, text in enumerate(contexts.texts)]
         first = 0
         for line, is_contender, stop, score, (channel, tones, lexicon, ngram, vectors, user) in rows:
             keys, own_steps = given.keys[line], steps[first:stop]
@@ -104,6 +105,13 @@ class Decoder:
         search = self._workspace, self._spans, self._arcs
         found: Array = self._scorers.steady(find)(self._scorers.trie, self.dictionary.index, *search, n)
         return found
+
+    def _use(self, dictionary: Dictionary) -> None:
+        self.dictionary, self._arcs = dictionary, _NO_ARCS
+        self._models = Models(self._scorers.trie, dictionary.index, self._scorers.vectors)
+        self.text_of: Callable[[int], str] = dictionary.text
+        if self._is_incremental:  # The same words come again at every key.
+            self.text_of = lru_cache(_CACHED_TEXTS)(dictionary.text)
 
     def _workspace_for(self, given: Input) -> Workspace:
         if given.lattice:

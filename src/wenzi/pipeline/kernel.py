@@ -150,13 +150,13 @@ def _score_path(
     channel = tones = lexicon = user = by_vectors = 0.0
     step = path.first
     while partials[step].rest != MISSING:
-        start, stop = keys_of_step(lattice, partials, step)
-        if start < stop:
-            entry, span = partials[step].entry, lattice.spans[partials[step].span]
-            channel -= span.channel_cost
-            tones -= WRONG_TONE_COST * span.wrong_tones
-            lexicon -= lattice.entries.costs[entry]
-            user += span.user_bonus
+        entry, span = partials[step].entry, lattice.spans[partials[step].span]
+        channel -= span.channel_cost
+        tones -= WRONG_TONE_COST * span.wrong_tones
+        lexicon -= lattice.entries.costs[entry]
+        user += span.user_bonus
+        first_key, end_key = keys_of_step(lattice, partials, step)
+        if first_key < end_key:  # The vectors do not judge the step that only closes the line.
             words[size] = lattice.entries.words[entry]
             size += 1
         step = partials[step].rest

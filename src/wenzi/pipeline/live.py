@@ -41,7 +41,7 @@ class LiveSearch:
 
     def first_words(self, find: Callable[..., Array], in_list_order: bool = False) -> Iterator[Path]:
         """The words that a kernel finds in the last search, best first. Each batch repeats the one before it."""
-        wanted, text_of = _FIRST_BATCH, self.dictionary.text
+        wanted, text_of = _FIRST_BATCH, self._decoder.text_of
         while True:
             words = self._decoder.inspect(find, wanted).tolist()
             if in_list_order and wanted == _FIRST_BATCH:
@@ -60,7 +60,7 @@ class LiveSearch:
         if len(places) < 2:
             return
         leaders = [path.text for path in self._leaders]
-        whole = {place: self.dictionary.text(words[place][2]) or self._keys for place in places}
+        whole = {place: self._decoder.text_of(words[place][2]) or self._keys for place in places}
         places = [place for place in places if whole[place] not in leaders]
         if len(places) < 2:
             return

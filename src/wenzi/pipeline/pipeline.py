@@ -88,7 +88,7 @@ class Pipeline:
         return Input([line.typed for line in read], *self.channel.arcs(read), np.array(open_costs))
 
     def new_decoder(self, depth: Depth | None = None, is_incremental: bool = False) -> Decoder:
-        return Decoder(self._scorers, self.stock, (depth or self.depth).beam, is_incremental)
+        return Decoder(self._scorers, self.memory.dictionary, (depth or self.depth).beam, is_incremental)
 
     def run(
         self,
@@ -149,9 +149,8 @@ class Pipeline:
         arcs["cost"][~arcs["exact"] & (arcs["detour"] + arcs["slack"] > _NEEDED_CORRECTION)] = math.inf
         wide = Beam(max(size, min(size + 2 * n, _MAX_HYPOTHESES // (len(keys) + 1))), math.inf)
         contexts = self.context_reader.read([nbest.context])
-        [more] = Decoder(self._scorers, self.stock, wide).decode(
-            self.memory.dictionary, given, contexts, NBestOptions(n, rescore_n=0), n
-        )
+        decoder = self.new_decoder(Depth(beam=wide))
+        [more] = decoder.decode(decoder.dictionary, given, contexts, NBestOptions(n, rescore_n=0), n)
         known = {path.text for path in nbest.paths}
         new = [path for path in more.paths if path.text not in known]
         for path in new:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.core.compiled import Array, Record, inline, routine
+from wenzi.core.compiled import Array, Record, inline, routine, widen
 from wenzi.core.hashtable import ABSENT, SCRAMBLE, look_up, new_table, put
 from wenzi.lm.query import advance, state_key
 from wenzi.lm.trie import MISSING, Trie
@@ -183,8 +183,8 @@ def _find_sidetracks(
         span = lattice.spans[number]
         if word < entries.words[span.first]:
             continue
-        first = seek_entry(entries, span.first, span.stop, word)
-        stop = seek_entry(entries, first, span.stop, word + 1)
+        first = seek_entry(entries, widen(span.first), widen(span.stop), word)
+        stop = seek_entry(entries, first, widen(span.stop), word + 1)
         if first == stop:
             continue
         for back in range(trellis.sizes[span.start]):

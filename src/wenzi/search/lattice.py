@@ -12,9 +12,9 @@ from wenzi.core.compiled import Array, inline, widen
 
 SPAN = np.dtype(
     [
-        ("start", "i8"),  # The span leads from this position.
-        ("first", "i8"),  # It offers the entries first:stop.
-        ("stop", "i8"),
+        ("start", "i4"),  # The span leads from this position.
+        ("first", "i4"),  # It offers the entries first:stop.
+        ("stop", "i4"),
         ("cost", "f4"),
         ("exact", "?"),  # This tells whether the input needs no correction.
         # The search does not read the next three. They are the terms of `cost`, kept for the N-best list.

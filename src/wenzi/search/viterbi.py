@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.core.compiled import Array, Record, inline
+from wenzi.core.compiled import Array, Record, inline, widen
 from wenzi.lm.query import advance, advance_by, seek_bigrams, state_key, state_size, total_backoff
 from wenzi.lm.trie import MISSING, SEARCH, Trie, logprob_of, word_of
 from wenzi.search.lattice import Entries, Lattice, seek_entry, word_at
@@ -103,12 +103,12 @@ def extend(trie: Trie, lattice: Lattice, trellis: Trellis, position: int) -> Non
         if trellis.hypotheses[span.start, 0].cost + span.cost >= _threshold(trellis, position):
             continue
         bonus = trellis.widths[0] * (_LOOKAHEAD_BONUS if span.exact else _CORRECTION_LOOKAHEAD_BONUS)
-        first = span.first
-        while first < span.stop:
-            stop, least_cost = _find_run(trie, entries, first, min(span.stop, first + _LONGEST_RUN), bonus)
+        first, last = widen(span.first), widen(span.stop)
+        while first < last:
+            stop, least_cost = _find_run(trie, entries, first, min(last, first + _LONGEST_RUN), bonus)
             _extend_by_run(trie, lattice, trellis, position, _Run(number, first, stop, least_cost))
             # Further entries of the same word cost more, so they cannot be on a best path.
-            first = seek_entry(entries, stop, span.stop, word_at(entries, stop - 1) + 1)
+            first = seek_entry(entries, stop, last, word_at(entries, stop - 1) + 1)
 
     # Prune to the beam, and work out the states of the hypotheses that are left.
     for rank in range(trellis.sizes[position]):

@@ -7,10 +7,11 @@ from dbus_fast import Variant
 from wenzi.frontends.ibus import wire
 from wenzi.frontends.ibus.adapter import Adapter, Engines
 from wenzi.frontends.ibus.keyboard import ALT, CONTROL, LOCK, RELEASE, SHIFT, Keyboard
+from wenzi.pipeline.candidates import CandidateSource
 from wenzi.pipeline.live import LiveSearch
 
 SHIFT_L, NUM_LOCK = 0xFFE1, 1 << 4
-PRIVATE, HIDDEN_TEXT, LATIN, MULTILINE = 1 << 11, 1 << 12, 1 << 13, 1 << 14
+NO_EMOJI, PRIVATE, HIDDEN_TEXT, LATIN, MULTILINE = 1 << 10, 1 << 11, 1 << 12, 1 << 13, 1 << 14
 
 
 @pytest.mark.parametrize(
@@ -45,7 +46,7 @@ def adapter(user_dir):
 def test_an_error_passes_the_key_on_and_logs_no_text(adapter, monkeypatch, caplog):
     adapter.type("mima")
     with monkeypatch.context() as patch:
-        patch.setattr(LiveSearch, "sentences", lambda _, keys, context: {}[keys])
+        patch.setattr(LiveSearch, "paths", lambda _, keys, context: {}[keys])
         assert adapter.type("xy") == [False, False]
     assert all(adapter.type("nihao "))
     assert adapter.committed() == "mima你好"
@@ -100,3 +101,11 @@ def test_hidden_text_is_no_context_for_later_keys(adapter, hints, is_read):
     set_content_type(adapter, 0, 0)
     adapter.type("shu ")
     assert (adapter.committed() == "树") == is_read
+
+
+@pytest.mark.parametrize(("hints", "is_offered"), [(0, True), (NO_EMOJI, False)])
+def test_a_field_may_ask_for_no_emoji(adapter, hints, is_offered):
+    set_content_type(adapter, 0, hints)
+    adapter.type("xiexie")
+    shown = adapter._view.candidates
+    assert any(candidate.source is CandidateSource.EMOJI for candidate in shown) == is_offered

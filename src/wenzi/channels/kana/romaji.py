@@ -4,6 +4,7 @@ This gives the one reading that the composer shows as each key is typed. The cha
 """
 
 import re
+from functools import lru_cache
 from pathlib import Path
 
 
@@ -61,6 +62,7 @@ def _chunk_at(keys: str, start: int) -> tuple[str, str]:
     return key, _JAPANESE_MARKS.get(key, key)
 
 
+@lru_cache(maxsize=4)  # A session asks several times at each key.
 def kana_so_far(keys: str) -> str:
     """The kana of keys that more may follow, so that a last n stays a letter."""
     return "".join([kana for _, kana in chunks(keys)])

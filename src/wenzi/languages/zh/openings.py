@@ -33,7 +33,7 @@ def openings(trie: Trie, index: Index, workspace: Workspace, spans: Array, arcs:
             cost = rest_cost + span.cost
             if not span.exact:
                 cost += _CORRECTION_WEIGHT * (typing_cost + arc.slack)
-            for entry in range(span.first, span.stop):
+            for entry in range(widen(span.first), widen(span.stop)):
                 found = (cost, widen(arc.keys), entry, -typing_cost, span.user_bonus)
                 size = keep_if_good(trie, index.entries, workspace.trellis, best, size, found)
     return best[:size]

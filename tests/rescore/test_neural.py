@@ -147,7 +147,7 @@ def test_it_rescores_speech():
 
 
 def test_it_rescores_handwriting(engine, neural):
-    contexts = ["这位勇敢的女", "花盆里装满了肥沃的黑色", "他读了十年书，终于成为一名博", "铲子上沾着一些潮湿的"]
+    contexts = ["古代把读书人称为", "花盆里装满了肥沃的黑色", "读书做官的人在古代叫作", "铲子上沾着一些潮湿的"]
     plain, rescored = (
         "".join(each.recognise(SOIL_OR_SCHOLAR, 1, context)[0].text for context in contexts)
         for each in (engine, neural)

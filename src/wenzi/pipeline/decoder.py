@@ -19,7 +19,7 @@ from wenzi.search.astar import NBestOptions
 from wenzi.search.lattice import SPAN, Lattice
 from wenzi.search.viterbi import Beam, new_trellis
 
-_NO_ARCS = np.empty(0, ARC)
+_NO_ARCS, _NO_VECTORS = np.empty(0, ARC), Vectors.none()
 _CACHED_TEXTS = 512
 _FIRST_SPANS, _FIRST_POSITIONS = 256, 128  # There is room for so many before anything has to grow.
 
@@ -79,7 +79,8 @@ class Decoder:
             self._contexts, self._arcs = contexts, _NO_ARCS
         models, text_of, workspace = self._models, self.text_of, self._workspace_for(given)
         if lattice := given.lattice:
-            models = models._replace(lexicon=dictionary.index._replace(entries=lattice.entries))
+            # Such a lattice's last word may stand for all that begin alike, and vectors would misjudge that.
+            models = Models(models.trie, dictionary.index._replace(entries=lattice.entries), _NO_VECTORS)
             text_of = _reader_of(lattice)
             workspace, self._spans = workspace._replace(bounds=lattice.bounds, keys=lattice.keys), lattice.spans
 

@@ -48,13 +48,15 @@ def explain(pipeline: Pipeline, line: Line, candidates: Sequence[Candidate]) -> 
     [paths] = pipeline.for_session(is_guest=False).find_paths([line], _LATTICE_PATHS)
     searched = [Candidate.of(path, pipeline.script) for path in paths]
     by_text = {candidate.text: candidate for candidate in reversed(searched)}
-    explained = [_explained(candidate, by_text.get(candidate.text)) for candidate in candidates]
+    explained = [_explained(candidate, by_text.get(candidate.text), line[0]) for candidate in candidates]
     edges = (edge for path in [*(each.path for each in explained), *map(_edges, searched)] for edge in path)
     return Explanation(line[0], explained, list(dict.fromkeys(edges)))
 
 
-def _explained(candidate: Candidate, twin: Candidate | None) -> ExplainedCandidate:
+def _explained(candidate: Candidate, twin: Candidate | None, keys: str) -> ExplainedCandidate:
     score, scores, edges = candidate.score, dict(candidate.path.scores), _edges(candidate)
+    if CHANNEL not in scores:
+        edges = [Edge(candidate.text, 0, len(keys))]  # Its words may be keyed by another spelling of the line.
     if twin and not scores.keys() >= DECODER_SCORES:
         if LAST_PICK in scores:
             scores = twin.path.scores | {LAST_PICK: score - twin.score}

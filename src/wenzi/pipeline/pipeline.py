@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy
-from itertools import pairwise
 from pathlib import Path as Folder
 from typing import Self
 
@@ -29,7 +28,7 @@ _OPEN_COST, _OPEN_COST_PER_SOUND, _MOST_OPEN_COST = 0.2, 0.2, 1.3
 _FEW_KEYS = 16  # For so few keys, a second search costs little.
 _MAX_HYPOTHESES = 100_000  # A beam is widened for a long list only up to this many in a line.
 _NEEDED_CORRECTION = 1.0  # A widened search keeps only the corrections within this cost of the best path.
-_LONGEST_PART, _SHORTEST_PART = 40, 10  # For slow rescorers, a line of more sounds is cut into parts of at least these.
+_SHORTEST_PART = 15  # For slow rescorers, a line is cut at punctuation into parts of at least so many sounds.
 _PART_CONTEXT = 400  # So many characters of the parts before are a part's context.
 
 RescorerFactory = Callable[["Pipeline"], Rescorer | None]  # It gives None if the model or the settings leave it off.
@@ -160,14 +159,14 @@ class Pipeline:
 
     def _parts_of(self, typed: str) -> list[str]:
         """The best paths of a long line differ in only a few places, so a slow rescorer sees a clause at a time."""
-        keys_per_sound = self.channel.keys_per_sound
-        if len(check_keys(typed)) <= _LONGEST_PART * keys_per_sound:
-            return [typed]
-        keys, cuts = self.channel.read(typed), [0]
+        keys, parts, start = self.channel.read(check_keys(typed)), [], 0
         for end in self.channel.clause_ends(keys):
-            if cuts[-1] + _SHORTEST_PART * keys_per_sound <= end < len(keys.typed):
-                cuts.append(end)
-        return [keys.typed[start:end] for start, end in pairwise([*cuts, len(keys.typed)])]
+            part = keys.typed[start:end]
+            sounds = len(part) / self.channel.keys_per_sound if part[:-1].isascii() else len(part)  # A kana is one.
+            if sounds >= _SHORTEST_PART and end < len(keys.typed):
+                parts.append(part)
+                start = end
+        return [*parts, keys.typed[start:]]
 
     def _find_in_parts(self, parts: Sequence[str], context: str, n: int) -> list[Path]:
         """The best path of each part in turn, and then those that differ from that in one part."""

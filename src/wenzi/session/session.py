@@ -133,7 +133,9 @@ class Session(ABC):
 
     def explain(self, n: int = 5) -> Explanation:
         """As `Engine.explain`, for the first `n` candidates that are on offer."""
-        return explain(self._pipeline, self._line(), self._menu.first(check_count(n)) if self._state() else [])
+        line = self._line()
+        offered = self._menu.first(check_count(n)) if self._state() else self._pipeline.convert([line], 1)[0]
+        return explain(self._pipeline, line, offered)
 
     def reset(self) -> View:
         """Commit what is shown and drop the context, as when the focus moves."""

@@ -15,6 +15,7 @@ from wenzi.pipeline.context import ContextReader, Contexts
 from wenzi.pipeline.decoder import Decoder, Input, Scorers
 from wenzi.pipeline.language import Language
 from wenzi.pipeline.nbest import Line, NBest, Path, Word, best_first, with_leaders_first
+from wenzi.pipeline.parts import cut_into_parts, find_in_parts
 from wenzi.pipeline.rescoring import Depth, Rescorer, rescore
 from wenzi.search.astar import NBestOptions
 from wenzi.search.viterbi import Beam
@@ -28,8 +29,6 @@ _OPEN_COST, _OPEN_COST_PER_SOUND, _MOST_OPEN_COST = 0.2, 0.2, 1.3
 _FEW_KEYS = 16  # For so few keys, a second search costs little.
 _MAX_HYPOTHESES = 100_000  # A beam is widened for a long list only up to this many in a line.
 _NEEDED_CORRECTION = 1.0  # A widened search keeps only the corrections within this cost of the best path.
-_SHORTEST_PART = 15  # For slow rescorers, a line is cut at punctuation into parts of at least so many sounds.
-_PART_CONTEXT = 400  # So many characters of the parts before are a part's context.
 
 RescorerFactory = Callable[["Pipeline"], Rescorer | None]  # It gives None if the model or the settings leave it off.
 
@@ -70,12 +69,17 @@ class Pipeline:
         return [make_candidates(paths, self.script, self.last_pick(keys))[:n] for (keys, _), paths in found]
 
     def find_paths(self, lines: Sequence[Line], n: int) -> list[list[Path]]:
+        """All the stages but the last."""
         if not self.is_slow:
             return self._find_whole(lines, n)
-        parts = [self._parts_of(keys) for keys, _ in lines]
+        parts = [cut_into_parts(self.channel, keys) for keys, _ in lines]
         whole = iter(self._find_whole([line for line, own in zip(lines, parts, strict=True) if len(own) == 1], n))
+
+        def find_one(line: Line) -> list[Path]:
+            return self._find_whole([line], n)[0]
+
         return [
-            next(whole) if len(own) == 1 else self._find_in_parts(own, context, n)
+            next(whole) if len(own) == 1 else find_in_parts(find_one, own, context, n)
             for own, (_, context) in zip(parts, lines, strict=True)
         ]
 
@@ -99,13 +103,7 @@ class Pipeline:
         depth: Depth | None = None,
     ) -> list[NBest]:
         """The middle stages: decode and rescore. Each list has its contenders, and up to `n` paths within `margin`."""
-        depth = depth or self.depth
-        options = NBestOptions(n, margin, depth.n, depth.margin)
-        kept = max(n, depth.n) if self.rescorers else n
-        lists = decoder.decode(self.memory.dictionary, given, contexts, options, kept)
-        for rescorer in self.rescorers:
-            rescore(rescorer, lists)
-        return lists
+        return self._rescored(self._decode(decoder, given, contexts, n, margin, depth or self.depth))
 
     def last_pick(self, keys: str) -> Candidate | None:
         """What the user last picked for the same keys."""
@@ -120,19 +118,32 @@ class Pipeline:
         self.is_slow = any(rescorer.is_slow for rescorer in self.rescorers)
         self.depth = Depth.covering([Depth(beam=self._beam), *(rescorer.depth for rescorer in self.rescorers)])
 
+    def _decode(
+        self, decoder: Decoder, given: Input, contexts: Contexts, n: int, margin: float, depth: Depth
+    ) -> list[NBest]:
+        kept = max(n, depth.n) if self.rescorers else n  # With no rescorer left, the other contenders have lost.
+        return decoder.decode(
+            self.memory.dictionary, given, contexts, NBestOptions(n, margin, depth.n, depth.margin), kept
+        )
+
+    def _rescored(self, lists: list[NBest]) -> list[NBest]:
+        for rescorer in self.rescorers:
+            rescore(rescorer, lists)
+        return lists
+
     def _find_whole(self, lines: Sequence[Line], n: int) -> list[list[Path]]:
         if not lines:
             return []
         given = self.read_keys([keys for keys, _ in lines])
         contexts = self.context_reader.read([context for _, context in lines])
         size = 1 if n == 1 else max(SHORT_LIST, min(n, self.depth.beam.size))
-        lists = self.run(self.new_decoder(), given, contexts, size)
+        lists = self._decode(self.new_decoder(), given, contexts, size, math.inf, self.depth)
         if n == 1 and not self.rescorers:
             return [nbest.paths for nbest in lists]
         for (keys, _), nbest in zip(lines, lists, strict=True):
             if self._needs_wider_beam(nbest.paths, keys, n):
                 self._lengthen(nbest, keys, n)
-        return [with_leaders_first(nbest.paths)[:n] for nbest in lists]
+        return [with_leaders_first(nbest.paths)[:n] for nbest in self._rescored(lists)]
 
     def _needs_wider_beam(self, paths: Sequence[Path], keys: str, n: int) -> bool:
         """Whether a list is too short, or is a long list for a few keys and ends in scraps from outside the beam."""
@@ -152,31 +163,4 @@ class Pipeline:
         [more] = decoder.decode(decoder.dictionary, given, contexts, NBestOptions(n, rescore_n=0), n)
         known = {path.text for path in nbest.paths}
         new = [path for path in more.paths if path.text not in known]
-        for path in new:
-            for rescorer in self.rescorers:
-                path.add_score(rescorer.name, nbest.paths[0].scores[rescorer.name])
         nbest.paths[:] = best_first(nbest.paths + new)
-
-    def _parts_of(self, typed: str) -> list[str]:
-        """The best paths of a long line differ in only a few places, so a slow rescorer sees a clause at a time."""
-        keys, parts, start = self.channel.read(check_keys(typed)), [], 0
-        for end in self.channel.clause_ends(keys):
-            part = keys.typed[start:end]
-            sounds = len(part) / self.channel.keys_per_sound if part[:-1].isascii() else len(part)  # A kana is one.
-            if sounds >= _SHORTEST_PART and end < len(keys.typed):
-                parts.append(part)
-                start = end
-        return [*parts, keys.typed[start:]]
-
-    def _find_in_parts(self, parts: Sequence[str], context: str, n: int) -> list[Path]:
-        """The best path of each part in turn, and then those that differ from that in one part."""
-        best: list[Path] = []
-        changes: list[tuple[float, int, Path]] = []
-        for place, keys in enumerate(parts):
-            [[first, *others]] = self._find_whole([(keys, context)], n)
-            best.append(first)
-            changes += [(first.score - other.score, place, other) for other in others]
-            context = context[-_PART_CONTEXT:] + first.text
-        changes.sort(key=lambda change: change[0])
-        changed = ([*best[:place], other, *best[place + 1 :]] for _, place, other in changes[: n - 1])
-        return [Path.joined(best), *map(Path.joined, changed)]

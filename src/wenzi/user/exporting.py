@@ -8,13 +8,15 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from wenzi.core.limits import LANGUAGES
 from wenzi.text.kana import full_width
 from wenzi.text.outputs import FileKind
 from wenzi.user.lists.plain import NEEDS_GUARD
 from wenzi.user.readings import is_code, keys_of, language_of
 from wenzi.user.store import Word
 
-_READING = r"[a-z' ]+|[ぁ-ー、。]+|\"?(zh|ja):.+"
+_FORMAT_LANGUAGES = {"rime": "zh", "fcitx5": "zh", "mozc": "ja"}
+_READING = rf"[a-z' ]+|[ぁ-ー、。]+|\"?({'|'.join(LANGUAGES)}):.+"
 _ROWS = FileKind.of_lines("rows", rf"[^\t]+[\t, ]({_READING})([\t, ][-+.e\d]+){{1,2}}|[^\t]+\t({_READING})|.+\t名詞\t")
 _RIME_HEADER = re.compile(rb'---\s+name: ".*"\s+version: "1"\s+sort: by_weight\s+\.\.\.\s+# no comment')
 EXPORT = FileKind("export of your words", lambda head: _RIME_HEADER.match(head) or _ROWS.begins(head))
@@ -29,11 +31,11 @@ def form_of(path: Path) -> str:
 
 def suits(word: Word, form: str) -> bool:
     """Another program's format holds only words of its own language, and fcitx5's holds no codes."""
-    if form in ("tsv", "csv"):
+    if form not in _FORMAT_LANGUAGES:
         return True
     if form == "fcitx5" and is_code(word.reading):
         return False
-    return language_of(word.reading) == ("ja" if form == "mozc" else "zh")
+    return language_of(word.reading) == _FORMAT_LANGUAGES[form]
 
 
 def export(words: Iterable[Word], form: str, name: str = "wenzi") -> str:
@@ -66,9 +68,10 @@ def _table(words: list[Word], separator: str) -> str:
 
 
 def _keys(word: Word) -> str:
+    """Syllables in Latin letters need spaces between them, and kana do not."""
     if is_code(word.reading):
         return keys_of(word.reading)
-    return word.reading if language_of(word.reading) == "zh" else word.reading.replace(" ", "")
+    return word.reading if word.reading.isascii() else word.reading.replace(" ", "")
 
 
 def _mozc_row(word: Word) -> str:

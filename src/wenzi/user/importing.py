@@ -65,12 +65,12 @@ class Importer:
         if is_code(spelled):
             return spelled
         if lang == "ja" or has_kana(spelled):
-            return self._japanese_reading(entry, spelling)
+            return self._kana_reading(entry, spelling)
         if spelling is Spelling.CODES or _is_typed_as_written(text, spelled, spelling):
             return as_code(lang, spelled)
-        return self._chinese_reading(entry, spelling)
+        return self._syllable_reading(entry, spelling, lang)
 
-    def _chinese_reading(self, entry: Entry, spelling: Spelling) -> str:
+    def _syllable_reading(self, entry: Entry, spelling: Spelling, lang: str) -> str:
         text, spelled = entry.text, entry.spelled
         reading = self._reader.parse(text, spelled)
         syllables = len(reading.split())
@@ -78,19 +78,18 @@ class Importer:
             return reading
         if spelling is Spelling.READINGS_OR_CODES:
             is_syllabic = syllables == len(spelled.split()) and (syllables > 1 or not is_all_han(text))
-            return reading if is_syllabic else as_code("zh", spelled)
+            return reading if is_syllabic else as_code(lang, spelled)
         is_exported = entry.picks and reading == spelled  # Wenzi's own rows end in their picks, and are no slips.
         if reading and (is_exported or not is_all_han(text)):
             return reading
         if _may_be_code(text, spelled):
-            return as_code("zh", spelled)
+            return as_code(lang, spelled)
+        cure = f"mend it, or put {lang}: before a code"
         if reading:
-            raise WenziError("the reading has not one syllable for each character; mend it, or put zh: before a code")
-        raise WenziError(
-            "the reading is neither all kana nor whole pinyin syllables; mend it, or put zh: before a code"
-        )
+            raise WenziError(f"the reading has not one syllable for each character; {cure}")
+        raise WenziError(f"the reading is neither all kana nor whole pinyin syllables; {cure}")
 
-    def _japanese_reading(self, entry: Entry, spelling: Spelling) -> str:
+    def _kana_reading(self, entry: Entry, spelling: Spelling) -> str:
         if reading := parse_kana(entry.spelled):
             return reading
         if spelling is not Spelling.READINGS or _may_be_code(entry.text, entry.spelled):

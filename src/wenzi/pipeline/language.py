@@ -27,6 +27,7 @@ class Desktop(NamedTuple):
     title: str
     symbol: str
     locale: str
+    punctuation_label: str = ""  # With none, its menu has no switch for punctuation.
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,11 @@ class Language:
     neural_model: NeuralModel
     desktop: Desktop
     tone_count: int = 0
+    sound_separator: str = " "  # This stands between the sounds of a reading that is shown.
+    has_kana: bool = False
+    has_simplified_lexicon: bool = False  # If so, traditional text is simplified before its words are looked up.
+    traditional_tag: str = ""  # This names its text in traditional characters, if the code alone does not.
+    function_words: Sequence[str] = ()  # With none, the lexicon's phrase roles tell them from headwords.
     layouts: Sequence[str] = ()  # With none, there is only one way to type it.
     scripts: Sequence[str] = ()  # With none, there is only one way to write it.
     extras: Sequence[ExtraSource] = ()

@@ -14,7 +14,7 @@ import numpy as np
 from wenzi.analysis.pairs import x_log_x
 from wenzi.analysis.segmenting.segmenter import UNKNOWN, Segmenter
 from wenzi.core.compiled import Array
-from wenzi.core.limits import check_language
+from wenzi.languages import get_language
 from wenzi.lm.corpus import Text, TextLike
 from wenzi.lm.predict import unigram_logprobs
 from wenzi.lm.query import state_size
@@ -39,7 +39,8 @@ def discover(
     text: TextLike, lang: str = "zh", model: str | PathLike[str] | None = None, least: int = 3
 ) -> list[NewWord]:
     """Those that occur at least `least` times, the most surprising first."""
-    loaded = bundle.load(Path(model) if model else None, check_language(lang))
+    language = get_language(lang)
+    loaded = bundle.load(Path(model) if model else None, lang)
     stored, dictionary = loaded.language_model, loaded.dictionary()
     entries = dictionary.index.entries
     segmenter = Segmenter.of_model(stored, entries, lang)
@@ -54,7 +55,7 @@ def discover(
         may_be_word = is_whole and len(word) <= _LONGEST and word.isalpha()
         if may_be_word and surprise >= _SURPRISE and not dictionary.readings(word):
             reading = " ".join(dictionary.readings(part)[0] for part in texts)
-            reading = reading.replace(" ", "") if lang == "ja" else reading
+            reading = language.sound_separator.join(reading.split(" "))
             found.append((count * surprise, NewWord(word, reading, count)))
     return list({word.text: word for _, word in sorted(found)}.values())[::-1]
 

@@ -15,6 +15,7 @@ from wenzi.analysis.segmenting.matching import INSIDE, LETTERS, MARK, NUMERAL, M
 from wenzi.core.compiled import Array
 from wenzi.core.limits import check_language
 from wenzi.core.parallel import Spread, in_threads
+from wenzi.languages import get_language
 from wenzi.lexicon.table import Lexicon
 from wenzi.lm.formats import load_stored
 from wenzi.lm.pack import pack_table
@@ -68,9 +69,9 @@ class Segmenter:
             texts = ["" if word in (*RESERVED, NUMBER, LATIN) else word for word in model.vocabulary.words]
             entries = entries_of(texts, words, np.zeros(len(texts)))
         kinds = [(find("<character>"), _SPELLING), (find(NUMBER), 0), (find(LATIN), 0), (EOS, 0)]
-        return cls(
-            model.trie, matching.matcher_of(entries, kinds, unigram_logprobs(model.trie)), simplifies=lang == "zh"
-        )
+        matcher = matching.matcher_of(entries, kinds, unigram_logprobs(model.trie))
+        simplifies = bool(lang) and get_language(lang).has_simplified_lexicon
+        return cls(model.trie, matcher, simplifies=simplifies)
 
     @classmethod
     def of_words(cls, words: Sequence[str], weights: Array) -> Self:

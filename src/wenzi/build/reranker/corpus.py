@@ -18,6 +18,7 @@ from wenzi.lexicon.dictionary import Dictionary
 from wenzi.lexicon.table import Lexicon, Role
 from wenzi.lm.vocabulary import EOS, UNK
 from wenzi.models import bundle
+from wenzi.pipeline.language import Language
 from wenzi.pipeline.nbest import Line
 from wenzi.rescore.structured.hypotheses import CONTEXT
 from wenzi.text.clauses import HAN, STAND_INS, cut_clauses
@@ -26,12 +27,6 @@ from wenzi.text.files import read_lines
 MAX_CHARACTERS = 100_000_000
 _BLOCK = 1000  # clauses that stay together, as neighbours repeat each other
 _LONGEST = 40  # words of a clause that is converted
-_CHINESE_FUNCTION_WORDS = """
-的 地 得 之 了 着 过 所 们 吗 呢 吧 啊 呀 嘛 啦 哦 等 和 与 及 以及 或 或者 而 并 并且 而且 但 但是 可是 不过
-因为 所以 如果 虽然 即使 那么 然后 在 于 从 向 往 对 对于 关于 把 被 将 给 为 为了 以 由 按 按照 根据 通过 跟
-同 比 自 至 是 就 也 都 还 又 才 很 更 最 不 没 已 已经 会 能 要 可以 这 那 这个 那个 这些 那些 这种 其 该 此
-各 每 一 一个 一些 一种 个 我 你 您 他 她 它 我们 你们 他们
-"""
 
 
 class Question(NamedTuple):
@@ -51,13 +46,13 @@ class Corpus:
 
     @classmethod
     def read(cls, files: Iterable[Path], lang: str, folder: Path | None, encoding: str | None = None) -> "Corpus":
-        base, parts = bundle.load(folder, lang), list[str]()
+        base, language = bundle.load(folder, lang), get_language(lang)
+        parts: list[str] = []
         for path in files:
             raw = "\n".join([*read_lines(path, encoding, lang), ""])
-            kana, han = (len(re.findall(f"[{letters}]", raw[:100_000])) for letters in ("ぁ-ゖ", HAN))
-            if han + kana and (kana > han / 10) != (lang == "ja"):
+            if not _may_be_in(language, raw[:100_000]):
                 raise WenziError(f"{path}: is not in {lang}; leave it out, or name its language with --lang")
-            parts.append(cut_clauses(raw, get_language(lang).letters).lstrip("\n"))
+            parts.append(cut_clauses(raw, language.letters).lstrip("\n"))
             if sum(map(len, parts)) > MAX_CHARACTERS:
                 raise WenziError(f"{path}: takes the text past the limit of {MAX_CHARACTERS:,} characters; use less")
         dictionary, text = base.dictionary(), "".join(parts)
@@ -97,12 +92,22 @@ class Corpus:
         return questions
 
     def headwords(self, listed: Mapping[str, bool]) -> Array:
-        """Whether each word of the model is one: as listed, else by its role in a phrase or a list of Chinese words."""
+        """Whether each word of the model is one: as listed, else by the language's function words or phrase roles."""
         words, entries = self.base.language_model.vocabulary.words, self.dictionary.index.entries
-        if self.lang == "zh":
-            usual = ~np.isin(words, _CHINESE_FUNCTION_WORDS.split())
+        if function_words := get_language(self.lang).function_words:
+            usual = ~np.isin(words, function_words)
         else:
             joins = Lexicon.of(self.base.table).roles & int(Role.FOLLOWS | Role.LEADS) > 0
             usual = np.bincount(entries.words, (0.5 - joins) * 10.0**-entries.costs, len(words)) >= 0
         heads = np.array([listed.get(word.partition("/")[0], own) for word, own in zip(words, usual, strict=True)])
         return np.asarray(heads & (np.arange(len(words)) > EOS), np.int32)
+
+
+def _may_be_in(language: Language, text: str) -> bool:
+    """Languages are told apart only by their share of kana."""
+    kana = len(re.findall("[ぁ-ゖ]", text))
+    han = len(re.findall(f"[{HAN}]", text))
+    if not (kana or han):
+        return True
+    has_kana = kana > han / 10
+    return has_kana == language.has_kana

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from wenzi.core.errors import WenziError
-from wenzi.core.limits import LAYOUTS, MAX_CANDIDATES, SCRIPTS
+from wenzi.core.limits import LANGUAGES, LAYOUTS, MAX_CANDIDATES, SCRIPTS
 
 _OTHER_TEXTS = ("--test", "--held-out", "--domain", "--seed", "--words")
 
@@ -20,7 +20,7 @@ def without_strays(files: list[Path] | None) -> list[Path] | None:
     return files
 
 
-Lang = Annotated[str, typer.Option(help="The language: zh or ja.")]
+Lang = Annotated[str, typer.Option(help=f"The language: {' or '.join(LANGUAGES)}.")]
 ModelFolder = Annotated[
     Path | None,
     typer.Option("--model", metavar="DIR", help="A folder from `wenzi build`, in place of the bundled model."),
@@ -50,7 +50,11 @@ def neural_settings(neural: bool, name: str | None) -> dict[str, Any]:
 
 def expected_language(lang: str, script: str | None) -> str:
     """What tells the encoding of a short text. People who write traditional Chinese save it in Big5."""
-    return "zh-hant" if lang == "zh" and script not in (None, "simplified") else lang
+    from wenzi.languages import get_language
+
+    if script in (None, "simplified"):
+        return lang
+    return get_language(lang).traditional_tag or lang
 
 
 def texts_in(paths: list[Path]) -> list[Path]:

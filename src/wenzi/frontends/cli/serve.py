@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from wenzi.core.errors import WenziError, needing
+from wenzi.core.limits import LANGUAGES
 from wenzi.frontends.cli.options import Layout, ModelFolder, Script
 
 
@@ -34,7 +35,7 @@ def serve(
         from wenzi.frontends.web import app
     from wenzi.frontends.web.engines import Engines
     from wenzi.frontends.web.guard import Policy, is_loopback
-    from wenzi.frontends.web.schema import Choice
+    from wenzi.frontends.web.schema import EngineChoice
     from wenzi.models.bundle import language_of
     from wenzi.user.store import user_folder
 
@@ -43,7 +44,8 @@ def serve(
         raise WenziError(f"other machines could reach {host or 'every address'}; set WENZI_TOKEN to a secret")
     with _listen(host, port) as listener:
         engines = Engines(user_folder(), {language_of(model): model} if model else {}, layout, script)
-        for choice in (Choice(lang="zh"), Choice(lang="ja")):  # Engines that may never be asked for are loaded later.
+        for lang in LANGUAGES:  # Engines that may never be asked for are loaded later.
+            choice = EngineChoice(lang=lang)
             if learn or not token:
                 engines.load(choice, is_owner=True)
             if origins or (token and not learn):

@@ -1,5 +1,3 @@
 """Input methods for Linux desktops. They speak IBus's D-Bus protocol, and so need no GObject bindings."""
 
 BUS_NAME = "org.freedesktop.IBus.Wenzi"
-ENGINES = {"wenzi-pinyin": "zh", "wenzi-japanese": "ja"}
-SYMBOLS = {"zh": "中", "ja": "あ"}

@@ -8,11 +8,11 @@ from typing import Any
 from dbus_fast import Variant
 
 from wenzi.core.errors import WenziError, log_fault
-from wenzi.core.limits import SCRIPTS
 from wenzi.engine import Engine
-from wenzi.frontends.ibus import SYMBOLS, wire
+from wenzi.frontends.ibus import wire
 from wenzi.frontends.ibus.content import ContentType
 from wenzi.frontends.ibus.keyboard import LOCK, Keyboard
+from wenzi.languages import get_language
 from wenzi.session.session import Session, View
 from wenzi.user.settings import FILE, save_setting
 
@@ -41,7 +41,8 @@ class Adapter:
     """When the focus moves, IBus or the program commits the preedit. So that it is not doubled, we only drop it."""
 
     def __init__(self, lang: str, engines: Engines, emit: Emit, later: Later | None = None) -> None:
-        self._lang, self._engines, self._emit, self._keyboard = lang, engines, emit, Keyboard()
+        self._language = get_language(lang)
+        self._engines, self._emit, self._keyboard = engines, emit, Keyboard()
         self._later, self._hint = later, ""
         self._engine: Engine | None = None
         self._session: Session | None = None  # none while the settings or the model cannot be read
@@ -89,7 +90,7 @@ class Adapter:
         """Makes a session if there is none, or if the settings have changed."""
         trouble = ""
         try:
-            engine = self._engines.get(self._lang)
+            engine = self._engines.get(self._language.code)
             if engine is not self._engine or not self._session:
                 english = bool(self._session and self._session.english)
                 self._engine, self._session = engine, engine.session()
@@ -170,7 +171,7 @@ class Adapter:
         self._act(Session.reset)
         if key == "InputMode" and self._session:
             self._session.english = not self._session.english
-        elif key == "punctuation" or (key in SCRIPTS and is_on):
+        elif key == "punctuation" or (key in self._language.scripts and is_on):
             try:
                 save_setting(self._engines.folder, *((key, is_on) if key == "punctuation" else ("script", key)))
                 self._open()
@@ -181,21 +182,22 @@ class Adapter:
     def _menu(self) -> list[Variant]:
         if not (self._session and self._engine):
             return []
-        english, name = self._session.english, {"zh": "Chinese", "ja": "Japanese"}[self._lang]
-        label, symbol = (f"Switch to {name}", "A") if english else ("Switch to English", SYMBOLS[self._lang])
-        mode = wire.item("InputMode", wire.Kind.NORMAL, label, symbol=symbol)
-        if self._lang == "ja":
-            return [mode]
-        punctuation = self._engine.settings.punctuation
-        return [
-            mode,
-            wire.item("script", wire.Kind.MENU, "Script", items=self._scripts()),
-            wire.item("punctuation", wire.Kind.TOGGLE, "Chinese punctuation", checked=punctuation),
-        ]
+        desktop = self._language.desktop
+        if self._session.english:
+            label, symbol = f"Switch to {self._language.name}", "A"
+        else:
+            label, symbol = "Switch to English", desktop.symbol
+        menu = [wire.item("InputMode", wire.Kind.NORMAL, label, symbol=symbol)]
+        if self._language.scripts:
+            menu.append(wire.item("script", wire.Kind.MENU, "Script", items=self._scripts()))
+        if desktop.punctuation_label:
+            is_on = self._engine.settings.punctuation
+            menu.append(wire.item("punctuation", wire.Kind.TOGGLE, desktop.punctuation_label, checked=is_on))
+        return menu
 
     def _scripts(self) -> list[Variant]:
         now = self._engine and self._engine.settings.script
-        names = SCRIPTS if self._lang == "zh" else ()
+        names = self._language.scripts
         return [wire.item(name, wire.Kind.RADIO, name.replace("-", " ").title(), checked=name == now) for name in names]
 
     def _update_menu(self) -> None:

@@ -17,13 +17,14 @@ from xml.etree import ElementTree
 from platformdirs import user_config_path, user_data_path
 
 from wenzi.core.errors import WenziError
-from wenzi.frontends.ibus import BUS_NAME, ENGINES, SYMBOLS
+from wenzi.core.limits import LANGUAGES
+from wenzi.frontends.ibus import BUS_NAME
 from wenzi.text.outputs import write_blocks
 
 SYSTEM_CACHE = Path("/var/cache/ibus/bus/registry")  # if it is there, IBus looks nowhere else
 _VARIABLE = "IBUS_COMPONENT_PATH"
 _PASSED_ON = ("WENZI_USER_DIR", "NUMBA_CACHE_DIR")
-_TITLES = {"zh": ("Wenzi Pinyin", "zh_CN"), "ja": ("Wenzi Japanese", "ja")}
+_RESTART = "Run `ibus restart`. On GNOME, log out and in instead."
 
 
 def ibus_command() -> str:
@@ -41,13 +42,15 @@ def install() -> list[str]:
         path.parent.mkdir(parents=True, exist_ok=True)
         write_blocks(path, [content])
     _write_cache([*_other_folders(), str(component.parent)])
-    copy = f"Run `sudo cp {shlex.quote(str(component))} {system}/`, as IBus here reads only the system's list."
-    return [
-        *[copy] * SYSTEM_CACHE.exists(),
-        "Run `ibus restart`. On GNOME, log out and in instead.",
-        "Add Wenzi Pinyin (under Chinese) or Wenzi Japanese: in Settings > Keyboard on GNOME, or else in `ibus-setup`.",
+    steps = [
+        _RESTART,
+        f"Add {' or '.join(_titles())}: in Settings > Keyboard on GNOME, or else in `ibus-setup`.",
         "Switch to it with Super+Space, and type nihao and Space.",
     ]
+    if SYSTEM_CACHE.exists():
+        copy = f"sudo cp {shlex.quote(str(component))} {system}/"
+        steps.insert(0, f"Run `{copy}`, as IBus here reads only the system's list.")
+    return steps
 
 
 def uninstall() -> list[str]:
@@ -57,7 +60,15 @@ def uninstall() -> list[str]:
     variable.unlink(missing_ok=True)
     _write_cache(_other_folders())
     copy = system / component.name
-    return [*[f"Run `sudo rm {copy}`."] * copy.exists(), "Run `ibus restart`. On GNOME, log out and in instead."]
+    return [f"Run `sudo rm {copy}`.", _RESTART] if copy.exists() else [_RESTART]
+
+
+def _titles() -> list[str]:
+    """Desktops list engines by language, so a title that does not name its language is told with it."""
+    from wenzi.languages import all_languages
+
+    titles = {language.desktop.title: language.name for language in all_languages()}
+    return [title if name in title else f"{title} (under {name})" for title, name in titles.items()]
 
 
 def _places() -> tuple[Path, Path, Path]:
@@ -87,13 +98,15 @@ def _compile() -> None:
     from wenzi import Engine
 
     with tempfile.TemporaryDirectory() as folder:
-        for lang in ENGINES.values():
+        for lang in LANGUAGES:
             session = Engine(lang, user_dir=folder).session()
             for key in [*"kanakana", " ", " ", "Return"]:
                 session.press(key)
 
 
 def _component() -> bytes:
+    from wenzi.languages import all_languages
+
     def element(tag: str, /, **fields: str) -> ElementTree.Element:
         parent = ElementTree.Element(tag)
         for field, value in (fields | {"license": "Apache-2.0", "author": "Wenzi"}).items():
@@ -104,9 +117,10 @@ def _component() -> bytes:
     command = shlex.join(["/usr/bin/env", *settings, sys.executable, "-P", "-m", "wenzi", "ibus", "run"])
     root = element("component", name=BUS_NAME, description="Wenzi", exec=command, version=version("wenzi"))
     engines = ElementTree.SubElement(root, "engines")
-    for name, lang in ENGINES.items():
-        title, language = _TITLES[lang]
-        looks = {"longname": title, "description": title, "symbol": SYMBOLS[lang], "icon_prop_key": "InputMode"}
-        engines.append(element("engine", name=name, language=language, layout="default", **looks))
+    for language in all_languages():
+        desktop = language.desktop
+        looks = {"longname": desktop.title, "description": desktop.title, "symbol": desktop.symbol}
+        looks["icon_prop_key"] = "InputMode"
+        engines.append(element("engine", name=desktop.name, language=desktop.locale, layout="default", **looks))
     ElementTree.indent(root)
     return bytes(ElementTree.tostring(root, "utf-8", xml_declaration=True))

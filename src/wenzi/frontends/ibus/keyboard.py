@@ -42,7 +42,7 @@ class Keyboard:
         tapped = keysym == self._shift and time.monotonic() - self._since < _TAP
         self.forget()
         if state & RELEASE:
-            return _SHIFTS.get(keysym, "") * tapped
+            return _SHIFTS.get(keysym, "") if tapped else ""
         if keysym in _SHIFTS and not held:
             self._shift, self._since = keysym, time.monotonic()
         if keysym in _MODIFIER_KEYS:
@@ -51,4 +51,6 @@ class Keyboard:
         key = chr(keysym % _UNICODE) if is_character else NAMES.get(keysym, f"0x{keysym:x}")
         if is_character and not held:
             return key
-        return "+".join([*held, *["Shift"] * (state & SHIFT), key.lower() if is_character else key])
+        if state & SHIFT:
+            held.append("Shift")
+        return "+".join([*held, key.lower() if is_character else key])

@@ -12,9 +12,10 @@ from dbus_fast import Message, MessageType, Variant
 from dbus_fast.aio import MessageBus
 
 from wenzi.core.errors import WenziError
-from wenzi.frontends.ibus import BUS_NAME, ENGINES
+from wenzi.frontends.ibus import BUS_NAME
 from wenzi.frontends.ibus.adapter import Adapter, Engines
 from wenzi.frontends.ibus.install import ibus_command
+from wenzi.languages import all_languages
 
 _ENGINE = "org.freedesktop.IBus.Engine"
 _PROPERTIES = {"FocusId": Variant("b", False), "ActiveSurroundingText": Variant("b", True)}
@@ -30,10 +31,10 @@ class Factory:
             return None
         reply = partial(Message.new_method_return, call)
         match call.member, call.body, self._adapters.get(call.path):
-            case "CreateEngine", [name], _ if name in ENGINES:
+            case "CreateEngine", [name], _ if lang := _language_of(name):
                 path = f"/org/freedesktop/IBus/Engine/{next(self._numbers)}"
                 emit, later = partial(self._emit, path), asyncio.get_running_loop().call_soon_threadsafe
-                adapter = self._adapters[path] = Adapter(ENGINES[name], self._engines, emit, later)
+                adapter = self._adapters[path] = Adapter(lang, self._engines, emit, later)
                 adapter.call("Enable", [])  # loads the model while IBus waits, and not at a key
                 gc.collect()
                 gc.freeze()  # so that no later collection holds up a key
@@ -53,6 +54,10 @@ class Factory:
 
     def _emit(self, path: str, name: str, signature: str, *values: object) -> None:
         self._bus.send(Message.new_signal(path, _ENGINE, name, signature, list(values)))
+
+
+def _language_of(engine_name: str) -> str | None:
+    return next((language.code for language in all_languages() if language.desktop.name == engine_name), None)
 
 
 async def serve(folder: Path) -> None:

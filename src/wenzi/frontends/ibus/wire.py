@@ -31,15 +31,20 @@ def text(string: str, attributes: Sequence[tuple[int, int, int, int]] = ()) -> V
 
 def preedit(string: str, focus: tuple[int, int]) -> Variant:
     """Underlined, and with the focus picked out if that is only a part."""
-    colours = [(_FOREGROUND, 0x000000, *focus), (_BACKGROUND, 0xCFE3FF, *focus)] * (focus[1] - focus[0] < len(string))
-    return text(string, [(_UNDERLINE, 1, 0, len(string)), *colours])
+    attributes = [(_UNDERLINE, 1, 0, len(string))]
+    start, end = focus
+    if end - start < len(string):
+        attributes += [(_FOREGROUND, 0x000000, start, end), (_BACKGROUND, 0xCFE3FF, start, end)]
+    return text(string, attributes)
 
 
 def lookup_table(texts: Sequence[str], labels: Sequence[str], highlight: int, before: bool, after: bool) -> Variant:
     """One page. A panel offers to turn pages only if the table has others, so blanks stand in for them."""
     size = max(len(texts), 1)
-    rows = [text(row) for row in [*[""] * (size * before), *texts, *[""] * after]]
-    cursor = size * before + max(highlight, 0)
+    blanks_before = [""] * size if before else []
+    blanks_after = [""] if after else []
+    rows = [text(row) for row in [*blanks_before, *texts, *blanks_after]]
+    cursor = len(blanks_before) + max(highlight, 0)
     fields = size, cursor, highlight >= 0, False, _HORIZONTAL, rows, list(map(text, labels))
     return _object("IBusLookupTable", "uubbiavav", *fields)
 

@@ -17,7 +17,7 @@ from wenzi.core.errors import WenziError
 from wenzi.frontends.web import schema
 from wenzi.frontends.web.engines import Engines
 from wenzi.frontends.web.guard import Guard, Policy
-from wenzi.frontends.web.schema import Batch, BatchResults, Choice, Conversion, Drawing, Refusal, Results
+from wenzi.frontends.web.schema import Batch, BatchResults, Conversion, Drawing, EngineChoice, Refusal, Results
 from wenzi.frontends.web.sessions import Visitor
 from wenzi.pipeline.explaining import Explanation
 
@@ -77,7 +77,7 @@ def create_app(engines: Engines, policy: Policy) -> ASGIApp:
     @app.websocket("/v1/session")
     async def session(socket: WebSocket, lang: schema.Lang = "zh", script: schema.Script | None = None) -> None:
         visitor = Visitor(engines, socket.state.role, policy.learn)
-        await visitor.serve(socket, Choice(lang=lang, script=script))
+        await visitor.serve(socket, EngineChoice(lang=lang, script=script))
 
     @app.exception_handler(RequestValidationError)
     @app.exception_handler(WebSocketRequestValidationError)

@@ -11,7 +11,8 @@ from typing import TypeVar
 from wenzi.core.errors import WenziError
 from wenzi.engine import Engine
 from wenzi.frontends.web.guard import Role
-from wenzi.frontends.web.schema import Choice
+from wenzi.frontends.web.schema import EngineChoice
+from wenzi.languages import get_language
 
 Value = TypeVar("Value")
 
@@ -28,7 +29,7 @@ class Engines:
         """Away from the thread that answers keys."""
         return await asyncio.get_running_loop().run_in_executor(self._threads, work)
 
-    def get(self, choice: Choice, role: Role) -> Engine:
+    def get(self, choice: EngineChoice, role: Role) -> Engine:
         """The first call for an engine takes a while. Only the owner is told why it failed, as that names files."""
         try:
             return self.load(choice, role is Role.OWNER)
@@ -37,8 +38,8 @@ class Engines:
                 raise
             raise WenziError("the model cannot be loaded; ask whoever runs the server to start it again") from None
 
-    def load(self, choice: Choice, is_owner: bool) -> Engine:
-        script = (choice.script or self._script) if choice.lang == "zh" else None
+    def load(self, choice: EngineChoice, is_owner: bool) -> Engine:
+        script = (choice.script or self._script) if get_language(choice.lang).scripts else None
         key = (choice.lang, script, is_owner)
         if key not in self._made:
             with self._lock:

@@ -1,12 +1,12 @@
 """What requests may hold, and the limits on them."""
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from wenzi.channels.strokes.ink import Ink
-from wenzi.core.limits import MAX_COMPOSITION
+from wenzi.core.limits import LANGUAGES, MAX_COMPOSITION, SCRIPTS
 from wenzi.pipeline.candidates import Candidate
 
 MAX_BODY = 1_000_000  # bytes
@@ -16,8 +16,13 @@ MAX_N = 100
 MAX_RESULTS = 20_000  # a batch's lines times n
 MAX_BATCH_KEYS = 1_000_000  # its keys times n
 
-Lang = Literal["zh", "ja"]
-Script = Literal["simplified", "traditional", "taiwan", "hong-kong"]
+if TYPE_CHECKING:  # A type checker cannot make a Literal from a variable, as Pydantic can.
+    Lang = str
+    Script = str
+else:
+    Lang = Literal[LANGUAGES]
+    Script = Literal[SCRIPTS]
+
 Keys = Annotated[str, Field(max_length=MAX_COMPOSITION, description="Pinyin, kana or romaji", examples=["nihao"])]
 Context = Annotated[str, Field(max_length=MAX_CONTEXT, description="The text before the keys")]
 Count = Annotated[int, Field(ge=1, le=MAX_N, description="The most candidates to give")]
@@ -27,7 +32,7 @@ class Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
 
-class Choice(Strict):
+class EngineChoice(Strict):
     lang: Lang = "zh"
     script: Script | None = Field(default=None, description="For Chinese. By default, the server's.")
 
@@ -37,11 +42,11 @@ class Line(Strict):
     context: Context = ""
 
 
-class Conversion(Choice, Line):
+class Conversion(EngineChoice, Line):
     n: Count = 5
 
 
-class Batch(Choice):
+class Batch(EngineChoice):
     inputs: list[Keys | Line] = Field(max_length=MAX_RESULTS)
     n: Count = 1
 
@@ -58,7 +63,7 @@ class Batch(Choice):
         return self
 
 
-class Drawing(Choice):
+class Drawing(EngineChoice):
     strokes: list[list[list[float]]] = Field(description="Of one character: each is a list of [x, y], with y down")
     context: Context = ""
     n: Count = 10
@@ -69,7 +74,7 @@ class Drawing(Choice):
         return self
 
 
-class Event(Choice):
+class Event(EngineChoice):
     """A message to a session. Any modes are set first, and then the one thing that it asks for is done."""
 
     context: Context | None = None

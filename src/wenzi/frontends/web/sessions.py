@@ -12,7 +12,7 @@ from wenzi.core.errors import WenziError
 from wenzi.engine import Engine
 from wenzi.frontends.web.engines import Engines
 from wenzi.frontends.web.guard import Role
-from wenzi.frontends.web.schema import Choice, Event, cause
+from wenzi.frontends.web.schema import EngineChoice, Event, cause
 from wenzi.session.session import Session, View
 
 _KEPT_MODES = ("english", "private", "punctuation")
@@ -26,7 +26,7 @@ class Visitor:
         self._is_guest = not (learn and role is Role.OWNER)
         self._sessions: dict[Engine, Session] = {}
 
-    async def serve(self, socket: WebSocket, choice: Choice) -> None:
+    async def serve(self, socket: WebSocket, choice: EngineChoice) -> None:
         await self._switch(choice)
         with suppress(WebSocketDisconnect):
             await socket.accept()
@@ -42,7 +42,7 @@ class Visitor:
                 await asyncio.sleep(0)  # one who sends without waiting holds up no one else
         self._session.reset()  # an open menu would keep the session in memory
 
-    async def _switch(self, choice: Choice) -> None:
+    async def _switch(self, choice: EngineChoice) -> None:
         self._engine = await self._engines.run(lambda: self._engines.get(choice, self._role))
         self._choice = choice
         if self._engine not in self._sessions:

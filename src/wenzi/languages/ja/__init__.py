@@ -23,4 +23,6 @@ LANGUAGE = Language(
     unknown_character="<other>",
     neural_model=NeuralModel("google-bert/bert-base-multilingual-cased", weight=0.35, first_pass_weight=0.66),
     desktop=Desktop("wenzi-japanese", "Wenzi Japanese", "あ", "ja"),
+    sound_separator="",
+    has_kana=True,
 )

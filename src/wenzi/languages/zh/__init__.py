@@ -5,6 +5,7 @@ from wenzi.channels.pinyin import PinyinChannel
 from wenzi.channels.pinyin.layouts import Layout
 from wenzi.core.limits import LAYOUTS, SCRIPTS
 from wenzi.languages.zh import figures
+from wenzi.languages.zh.function_words import FUNCTION_WORDS
 from wenzi.languages.zh.session import ChineseSession
 from wenzi.lexicon.dictionary import Dictionary
 from wenzi.pipeline.language import Desktop, Language, NeuralModel
@@ -26,8 +27,11 @@ LANGUAGE = Language(
     letters=HAN,
     unknown_character="<character>",
     neural_model=NeuralModel("google-bert/bert-base-chinese", weight=0.53, first_pass_weight=0.48),
-    desktop=Desktop("wenzi-pinyin", "Wenzi Pinyin", "中", "zh_CN"),
+    desktop=Desktop("wenzi-pinyin", "Wenzi Pinyin", "中", "zh_CN", punctuation_label="Chinese punctuation"),
     tone_count=4,
+    has_simplified_lexicon=True,
+    traditional_tag="zh-hant",
+    function_words=FUNCTION_WORDS,
     layouts=LAYOUTS,
     scripts=SCRIPTS,
     extras=[english.extras, figures.extras, emoji.extras],

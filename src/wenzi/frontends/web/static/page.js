@@ -5,14 +5,16 @@ import { Pad } from "./pad.js";
 import { drawWhy } from "./why.js";
 import { Wenzi } from "./widget.js";
 
-const HINTS = { zh: "Type pinyin, such as jintiantianqizhenhao", ja: "Type romaji, such as kyouhaiitenki, then Space" };
 const [text, controls, why, status] = ["text", "controls", "why", "status"].map((id) => document.getElementById(id));
 const guestNotice = document.getElementById("guest");
+// Each language's label in the page holds its hint, and any tag for its traditional characters.
+const languages = new Map([...controls.querySelectorAll("[data-hint]")].map((label) => [label.lang, label.dataset]));
+const askedLang = new URLSearchParams(location.search).get("lang");
 // The secret stays in the address, so that a reload keeps it. A plus in a token is no space.
 const token = () => new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B")).get("token") ?? "";
 const wenzi = new Wenzi(text, {
   token: token(),
-  lang: new URLSearchParams(location.search).get("lang") === "ja" ? "ja" : "zh",
+  lang: languages.has(askedLang) ? askedLang : document.body.dataset.lang,
 });
 const pad = new Pad(document.getElementById("pad"), recognise, (character) => {
   if (matchMedia("(pointer: fine)").matches) text.focus(); // a phone would open its keyboard
@@ -47,11 +49,12 @@ wenzi.addEventListener("view", () => {
   controls.elements.script.value = script;
   controls.elements.punctuation.checked = punctuation;
   document.body.dataset.lang = lang;
+  const { hint, traditional = lang } = languages.get(lang);
   text.lang =
     document.querySelector("#pad ol").lang =
     why.querySelector("#drawn").lang =
-      lang === "zh" && script !== "simplified" ? "zh-Hant" : lang;
-  text.placeholder = english ? "" : HINTS[lang];
+      script === "simplified" ? lang : traditional;
+  text.placeholder = english ? "" : hint;
   explain();
 });
 

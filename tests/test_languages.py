@@ -16,7 +16,7 @@ PAGE = Path(wenzi.__file__).parent / "frontends/web/static/index.html"
 
 
 @pytest.mark.parametrize("code", LANGUAGES)
-def test_a_language_conforms(code):
+def test_a_language_conforms(code, user_dir):
     language = get_language(code)
     keys, word, reading = EXAMPLES[code]
     assert language.code == code
@@ -41,6 +41,12 @@ def test_a_language_conforms(code):
     assert language.has_kana == bool(re.fullmatch(f"[{language.letters}]", "の"))
     if language.has_simplified_lexicon:
         assert not is_traditional(word)
+
+    # A fault in the shared settings is reported with its place, even if only another language reads that setting.
+    user_dir.mkdir()
+    (user_dir / "settings.toml").write_text("fuzzy = ['n/m']")
+    with pytest.raises(wenzi.WenziError, match=r"settings\.toml: fuzzy cannot hold 'n/m'"):
+        wenzi.Engine(code, user_dir=user_dir)
 
     # Its channel and its session turn keys into the word.
     assert engine.convert(keys)[0].text == word

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from wenzi.core.errors import WenziError, at
 from wenzi.core.limits import MAX_CANDIDATES, MAX_ROW, check_count
 from wenzi.core.parallel import in_threads
-from wenzi.languages import get_language
+from wenzi.languages import check_settings, get_language
 from wenzi.models import bundle
 from wenzi.pipeline.candidates import Candidate
 from wenzi.pipeline.explaining import Explanation, explain
@@ -44,7 +44,7 @@ class Engine:
         language = get_language(lang)
         model, user_dir = (None if folder is None else Path(folder).expanduser() for folder in (model, user_dir))
         beam = _checked(beam or language.beam)
-        self.lang, self.settings = lang, read_settings(user_dir, settings)
+        self.lang, self.settings = lang, read_settings(user_dir, settings, check_settings)
         self.pipeline = Pipeline(language, bundle.load(model, lang), self.settings, beam, user_dir, RESCORERS)
         self._background = BackgroundRescorer(self.pipeline) if self.pipeline.is_slow else None
 

@@ -5,6 +5,7 @@ from importlib import import_module
 
 from wenzi.core.limits import LANGUAGES, check_language
 from wenzi.pipeline.language import Language
+from wenzi.user.settings import Settings
 
 
 def get_language(code: str) -> Language:
@@ -15,3 +16,10 @@ def get_language(code: str) -> Language:
 def all_languages() -> Iterator[Language]:
     """Each is imported only when its turn comes."""
     return map(get_language, LANGUAGES)
+
+
+def check_settings(settings: Settings) -> None:
+    """All languages share one file of settings, so a fault in it is reported whichever is in use."""
+    for language in all_languages():
+        for check in language.settings_checks:
+            check(settings)

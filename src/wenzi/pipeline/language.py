@@ -50,6 +50,7 @@ class Language:
     layouts: Sequence[str] = ()  # With none, there is only one way to type it.
     scripts: Sequence[str] = ()  # With none, there is only one way to write it.
     extras: Sequence[ExtraSource] = ()
+    settings_checks: Sequence[Callable[[Settings], object]] = ()  # Each raises an error for a value that it cannot use.
 
     def script(self, settings: Settings) -> Script:
         return Script(settings.script if self.scripts else "")

@@ -1,22 +1,17 @@
 """The one file of settings, which lies in the user's folder."""
 
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from wenzi.channels.pinyin.accents import fuzzy_habits, usual_styles
-from wenzi.channels.pinyin.layouts import Layout
-from wenzi.channels.typing.styles import Styles
 from wenzi.core.errors import WenziError
 from wenzi.core.limits import LAYOUTS, SCRIPTS
 from wenzi.text.files import read_lines
 from wenzi.text.outputs import write_blocks
 
 FILE = "settings.toml"
-_FUZZY_RATE = 0.2
 
 
 @dataclass(frozen=True)
@@ -40,33 +35,26 @@ class Settings:
                 raise WenziError(
                     f"{name} cannot be {getattr(self, name)!r}; choose from {', '.join(map(str, choices))}"
                 )
-        _ = self.styles
-
-    @cached_property
-    def styles(self) -> Styles:
-        rates = dict[str, float]()
-        for pair in self.fuzzy:
-            habits = [habit for habit, sounds in fuzzy_habits().items() if set(sounds) == set(str(pair).split("/"))]
-            if not habits:
-                pairs = dict.fromkeys("/".join(sorted(sounds)) for sounds in fuzzy_habits().values())
-                raise WenziError(f"fuzzy cannot hold {pair!r}; choose from {', '.join(pairs)}")
-            rates |= dict.fromkeys(habits, _FUZZY_RATE)
-        usual = usual_styles().with_care(Layout(self.layout).care)
-        return (Styles.of(self.typing, usual) if self.typing else usual).at_least(rates)
 
 
-def read_settings(folder: Path | None, changes: Mapping[str, Any]) -> Settings:
-    """Those of a folder, which need not have any, with some changes. A change to None is none."""
+def read_settings(folder: Path | None, changes: Mapping[str, Any], check: Callable[[Settings], None]) -> Settings:
+    """Those of a folder, which need not have any, with some changes. A change to None is none.
+
+    `check` refuses the values that only a language can judge.
+    """
     settings = Settings()
     if folder and (folder / FILE).exists():
         text = _text(folder)
         try:
             settings = _changed(settings, tomllib.loads(text))
+            check(settings)
         except tomllib.TOMLDecodeError as error:
             raise WenziError(f"{folder / FILE}: {error}; mend that line, or remove what is there twice") from None
         except WenziError as error:
             raise WenziError(f"{folder / FILE}: {error}") from None
-    return _changed(settings, {name: value for name, value in changes.items() if value is not None})
+    settings = _changed(settings, {name: value for name, value in changes.items() if value is not None})
+    check(settings)
+    return settings
 
 
 def save_setting(folder: Path, name: str, value: str | bool) -> None:

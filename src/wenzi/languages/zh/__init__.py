@@ -7,6 +7,7 @@ from wenzi.core.limits import LAYOUTS, SCRIPTS
 from wenzi.languages.zh import figures
 from wenzi.languages.zh.function_words import FUNCTION_WORDS
 from wenzi.languages.zh.session import ChineseSession
+from wenzi.languages.zh.styles import styles_of
 from wenzi.lexicon.dictionary import Dictionary
 from wenzi.pipeline.language import Desktop, Language, NeuralModel
 from wenzi.search.viterbi import Beam
@@ -15,7 +16,7 @@ from wenzi.user.settings import Settings
 
 
 def _make_channel(dictionary: Dictionary, settings: Settings) -> PinyinChannel:
-    return PinyinChannel(dictionary.sounds, dictionary.frequencies, Layout(settings.layout), settings.styles)
+    return PinyinChannel(dictionary.sounds, dictionary.frequencies, Layout(settings.layout), styles_of(settings))
 
 
 LANGUAGE = Language(
@@ -35,4 +36,5 @@ LANGUAGE = Language(
     layouts=LAYOUTS,
     scripts=SCRIPTS,
     extras=[english.extras, figures.extras, emoji.extras],
+    settings_checks=[styles_of],
 )

@@ -2,6 +2,7 @@
 
 import shutil
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 from wenzi.build.arrays import lexicon_of, sources_of
@@ -9,6 +10,7 @@ from wenzi.build.job import Job
 from wenzi.build.progress import step
 from wenzi.build.train import fit, smooth, vectors_for
 from wenzi.core.errors import WenziError
+from wenzi.languages import all_languages
 from wenzi.lm.counts import count
 from wenzi.lm.pruning import likelihoods_of
 from wenzi.lm.stored import Stored
@@ -31,18 +33,14 @@ def build(job: Job) -> Stored:
 
 
 def adapt(job: Job, base: Path) -> Stored:
-    """Make a model from the one in `base` and some documents."""
-    from wenzi.build.zh import references
-    from wenzi.build.zh.adapt import adapt_to
-    from wenzi.build.zh.steps import clean
-
-    if job.lang != "zh":
-        raise WenziError("only a Chinese model can be adapted; build a new one from all your text")
+    """Make a model from the one in `base` and some documents, if the language's folder has an `adapt.py`."""
+    adaptable = {each.code: each.name for each in all_languages() if find_spec(f"wenzi.build.{each.code}.adapt")}
+    if job.lang not in adaptable:
+        names = " or ".join(adaptable.values())
+        raise WenziError(f"only a {names} model can be adapted; build a new one from all your text")
     loaded = bundle.load(base, job.lang)
     general, lexicon = unpack(loaded.language_model), {name: array.copy() for name, array in loaded.table.items()}
-    texts = clean(job, references.standard())
-    with step(job.track, "Adapting"):
-        mixed = adapt_to(general, "".join(texts.values()))
+    mixed = import_module(f"wenzi.build.{job.lang}.adapt").adapt(job, general)
     with step(job.track, "Pruning"):
         model = fit(mixed, likelihoods_of(mixed), lexicon, job.recipe, loaded.vectors.nbytes)
     return _finish(job, bundle.Bundle(model, lexicon, loaded.vectors))

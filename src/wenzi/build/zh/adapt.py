@@ -3,10 +3,20 @@
 import numpy as np
 
 from wenzi.analysis.segmenting.segmenter import UNKNOWN, Segmenter
+from wenzi.build.job import Job
+from wenzi.build.progress import step
+from wenzi.build.zh import references
 from wenzi.build.zh.segmenting import SYMBOLS
+from wenzi.build.zh.steps import clean
 from wenzi.lm import domain
 from wenzi.lm.ngrams import BackoffModel
 from wenzi.lm.vocabulary import mark_sentences
+
+
+def adapt(job: Job, general: BackoffModel) -> BackoffModel:
+    texts = clean(job, references.standard())
+    with step(job.track, "Adapting"):
+        return adapt_to(general, "".join(texts.values()))
 
 
 def adapt_to(general: BackoffModel, text: str) -> BackoffModel:

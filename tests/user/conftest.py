@@ -13,7 +13,7 @@ class Outcome(NamedTuple):
 
 @pytest.fixture(scope="session")
 def reader(engine):
-    return Reader(engine.pipeline.stock)
+    return Reader(engine.pipeline.stock, is_simplified=True)
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from wenzi.core.errors import WenziError
 from wenzi.core.limits import MAX_USER_WORDS, MAX_WORD_LENGTH
-from wenzi.text.script import is_traditional, simplify
+from wenzi.text.script import is_traditional
 from wenzi.user.lists import read_list
 from wenzi.user.lists.entries import Entry, Spelling, WordList, has_han, has_kana, is_all_han
 from wenzi.user.readings import Reader, as_code, is_code, language_of, parse_kana, plain_kana
@@ -99,8 +99,6 @@ class Importer:
     def _guess(self, text: str, lang: str) -> str:
         if lang != (self._lang or "zh"):
             raise WenziError(f"the word has no reading; add one, or give --lang {lang}")
-        if lang == "zh" and is_traditional(text):  # The lexicon's words are simplified.
-            [text] = simplify([text], [""])
         reading = self._reader.guess(text)
         if not reading:
             raise WenziError("no reading is known; add one")

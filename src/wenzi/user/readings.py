@@ -14,6 +14,7 @@ from wenzi.channels.typing.links import JOINER
 from wenzi.core.limits import LANGUAGES
 from wenzi.lexicon.dictionary import Dictionary
 from wenzi.text.kana import hiragana
+from wenzi.text.script import is_traditional, simplify
 from wenzi.user.lists.entries import is_all_han
 
 _MORAE = set(SOUNDS)
@@ -55,7 +56,9 @@ def parse_kana(spelled: str) -> str:
 
 
 class Reader:
-    def __init__(self, dictionary: Dictionary) -> None:
+    def __init__(self, dictionary: Dictionary, is_simplified: bool) -> None:
+        """`is_simplified` tells whether the dictionary's words are in simplified characters."""
+        self._is_simplified = is_simplified
         self._dictionary, self._layout = dictionary, Layout("pinyin")
         syllables = [*filter(str.isalpha, dictionary.sounds), *_RARE_SYLLABLES]
         self._syllables = {spelling: each for each in syllables for spelling in self._layout.spellings(each)}
@@ -75,6 +78,8 @@ class Reader:
 
     def guess(self, text: str) -> str:
         """By the longest words that the lexicon has. Empty if it lacks a character."""
+        if self._is_simplified and is_traditional(text):
+            [text] = simplify([text], [""])
         readings = []
         while text:
             size = next((size for size in range(len(text), 0, -1) if self._dictionary.readings(text[:size])), 0)

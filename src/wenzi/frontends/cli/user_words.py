@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wenzi.core.errors import WenziError
-from wenzi.core.limits import WORD_LISTS, check_choice, check_language
+from wenzi.core.limits import LANGUAGES, WORD_LISTS, check_choice
 from wenzi.frontends.cli.options import Encoding
 
 if TYPE_CHECKING:
@@ -24,19 +24,23 @@ def import_words(
         list[Path],
         typer.Argument(help="TSV or CSV, or lists of Rime, fcitx5, Sogou, QQ, Mozc, MS-IME, ATOK, Gboard or SKK."),
     ],
-    lang: Annotated[str, typer.Option(help="zh or ja, for words with no reading, codes and legacy encodings.")] = "",
+    lang: Annotated[
+        str, typer.Option(help=f"{' or '.join(LANGUAGES)}, for words with no reading, codes and legacy encodings.")
+    ] = "",
     encoding: Encoding = None,
     form: Annotated[str, typer.Option("--format", help=f"{', '.join(WORD_LISTS)}. Else by the contents.")] = "",
 ) -> None:
     """Add the words of some lists. Bad rows are reported, and all others are added."""
+    from wenzi.languages import get_language
     from wenzi.models import bundle
     from wenzi.user.importing import Importer
     from wenzi.user.readings import Reader
 
     if form:
         check_choice("format", form, WORD_LISTS)
-    dictionary = bundle.load(None, check_language(lang or "zh")).dictionary()
-    importer = Importer(Reader(dictionary), lang, encoding, form)
+    language = get_language(lang or "zh")
+    reader = Reader(bundle.load(None, language.code).dictionary(), language.has_simplified_lexicon)
+    importer = Importer(reader, lang, encoding, form)
     importer.read(files)
     store = _store()
     store.read()  # This sets a damaged file aside.

@@ -35,7 +35,7 @@ class Language:
     code: str
     name: str
     make_channel: Callable[[Dictionary, Settings], TypingChannel]
-    make_session: Callable[..., Any]  # It takes a pipeline and any adviser, and holds the rules of typing.
+    make_session: Callable[..., Any]  # It takes a pipeline and any background rescorer, and holds the rules of typing.
     beam: Beam
     letters: str  # Words are made of these, written as the inside of a character class.
     unknown_character: str  # This word of the language model stands for any character that the lexicon lacks.

@@ -111,9 +111,10 @@ def test_markup_stays_text(page):
 def test_why(page):
     keys(page, "zhegefangan")
     expect(page.locator("g.traced")).to_have_text(["方案", "这个"])
-    row = page.locator("tbody tr", has_text="这个反感")
+    expect(page.locator("tbody th")).to_have_text(["这个方案", "这个", "这", "着", "浙"])  # These are the bar's.
+    row = page.locator("tbody tr", has_text="着")
     row.focus()
-    expect(page.locator("g.traced", has_text="反感")).to_be_visible()
+    expect(page.locator("g.traced")).to_have_text(["着"])
     *terms, score = (float(cell.replace("−", "-")) for cell in row.locator("td").all_inner_texts())
     assert sum(terms) == pytest.approx(score, abs=0.02) and score < 0
 

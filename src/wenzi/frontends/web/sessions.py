@@ -74,7 +74,7 @@ class Visitor:
         labelled = zip(view.candidates, session.labels(), strict=True)
         return view._asdict() | {
             "candidates": [{"text": each.text, "label": label} for each, label in labelled],
-            "hint": session.hint() if self._engine.settings.neural else None,
+            "hint": session.hint() if self._engine.pipeline.is_slow else None,
             "bound": list(session.bindings),
             "role": self._role,
             "lang": self._engine.lang,

@@ -34,4 +34,5 @@ def serving(folder, *options, **environment):
             yield server
         finally:
             process.terminate()
-        server.log = process.communicate(timeout=30)[0]
+        lines = process.communicate(timeout=30)[0].splitlines(keepends=True)
+        server.log = "".join(line for line in lines if "compiling for this machine" not in line)

@@ -42,9 +42,9 @@ def test_scores_are_those_of_the_formula(vectors):
     assert score(vectors, tokens, 6) == pytest.approx(expected, abs=1e-4)
 
 
-def test_a_model_of_the_first_format_has_none_and_still_converts(tmp_path, engine):
+def test_a_model_without_vectors_still_converts(tmp_path, engine):
     bundle.save(tmp_path, "zh", bundle.Bundle(*bundle.load(bundle.BUNDLED / "zh", "zh")[:2]))
-    assert '"wenzi": 1' in (tmp_path / "manifest.json").read_text()
+    assert "vectors.bin" not in (tmp_path / "manifest.json").read_text()
     old, new = (each.convert("jintiantianqi")[0] for each in (wenzi.Engine(model=tmp_path), engine))
     assert old.text == new.text == "今天天气" and old.score != new.score
 

@@ -128,3 +128,17 @@ def test_damage_anywhere_is_never_read_as_other_text():
             damaged = data[:place] + data[place + 1 :]
             with suppress(WenziError):
                 assert decoded([damaged]) == damaged.decode(encoding).splitlines()
+
+
+@pytest.mark.parametrize("text", ["为什么", "什么时", "为什么\n什么时"])
+def test_a_named_encoding_wins_over_utf8_by_chance(text):
+    assert decoded([text.encode("gbk")], "gbk") == text.splitlines()
+
+
+def test_iso_2022_jp_is_detected():
+    assert decoded([JAPANESE.encode("iso2022_jp")]) == JAPANESE.splitlines()
+
+
+def test_gbk_that_was_joined_to_utf8_is_an_error_at_its_first_line():
+    with pytest.raises(WenziError, match="line 2: not text in UTF-8"):
+        decoded(["今天天气很好\n".encode() + CHINESE.encode("gbk")], lang="zh")

@@ -128,7 +128,7 @@ def test_the_other_words_choose_a_sense(translator):
 
 
 def test_every_line_of_the_glossary_is_found():
-    lines = [line.decode().split("\t") for line in glossary._bundled()]
+    lines = [line.decode().split("\t") for line in glossary._bundled_lines()]
     assert all(glossary.translations(key) == own for key, *own in [*lines[::50], lines[-1]])
     assert not any(map(glossary.translations, ["", "zzzzzz", "computerr", "\udc80"]))
 

@@ -172,3 +172,22 @@ def test_a_hundred_kills_of_two_writers_lose_nothing(user_dir):
     assert {f"{word.text}\n" for word in contents.words} == {f"{pin.text}\n" for pin in contents.pins} >= learned
     with closing(sqlite3.connect(user_dir / FILE)) as database:
         assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+
+
+def test_undoing_can_be_tried_again_once_the_database_is_free(user_dir):
+    session = wenzi.Engine(user_dir=user_dir).session()
+    choose(session, "nage", "哪个")
+    session.reset()
+    with closing(sqlite3.connect(user_dir / FILE)) as database:
+        database.execute("BEGIN EXCLUSIVE")
+        assert press(session, "nage{Control+Alt+z}").candidates[0].text == "哪个"
+    assert press(session, "{Control+Alt+z}").candidates[0].text == "那个"
+
+
+def test_a_conversion_outlasts_the_words_that_it_was_made_of(user_dir):
+    Store(user_dir).add([Word("汰郎", "た ろ う", 10_000, 5)])
+    session = wenzi.Engine("ja", user_dir=user_dir).session()
+    assert press(session, "tarou{space}").preedit == "汰郎"
+    Store(user_dir).forget_all()
+    session._memory.refresh()
+    assert press(session, "{Return}").commit == "汰郎"

@@ -159,3 +159,16 @@ def test_every_export_is_known_for_one(form):
         Word("Mon.", "ja:d1"),
     ]
     assert EXPORT.begins(export([*WORDS, *odd], form).encode())
+
+
+@pytest.mark.parametrize(
+    ("text", "reading", "encoding"),
+    [("冰與火之歌", "bing yu huo zhi ge", "gbk"), ("團結", "tuan jie", "big5"), ("为什么", "wei shen me", "gbk")],
+)
+def test_a_short_list_is_read_so_that_it_fits_its_pinyin(read, text, reading, encoding):
+    assert read(f"{text}\t{reading}\n".encode(encoding)) == ([Word(text, reading, 1)], [])
+
+
+@pytest.mark.parametrize("text", ["方案\tfang an\n", "方案\tfang an\t12\n", "方案 fang'an 0\n"])
+def test_a_list_that_someone_wrote_is_no_export(text):
+    assert not EXPORT.begins(text.encode())

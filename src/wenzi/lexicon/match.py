@@ -144,17 +144,18 @@ def add_spans(index: Index, walks: Walks, lattice: Lattice, trellis: Trellis, po
     for walk in arrived:
         least_cost = min(least_cost, _cost_as_word(index, trellis, walk))
     size = lattice.bounds[position]
+    room = len(lattice.spans)  # Another thread may have added a word since the spans were counted.
     for walk in arrived:
         if not walk.protected and _cost_as_word(index, trellis, walk) >= least_cost + trellis.widths[position]:
             continue
         first, last = stored_at(index, widen(walk.node))
-        while first < last:
+        while first < last and size < room:
             stop, wrong_tones = _alike_in_tone(index.readings, first, last, widen(walk.tones))
             _fill_span(lattice.spans[size], walk, (first, stop), wrong_tones, 0.0)
             size += 1
             first = stop
         entry = added_at(index, widen(walk.node), LAST_ENTRY)
-        while entry != ABSENT:
+        while entry != ABSENT and size < room:
             bonus = _user_bonus(index, entry, walk.exact, is_last and walk.start == 0)
             _fill_span(lattice.spans[size], walk, (entry, entry + 1), 0, bonus)
             size += 1

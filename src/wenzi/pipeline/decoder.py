@@ -93,11 +93,11 @@ class Decoder:
         entries = models.lexicon.entries
         lists = [NBest([], text, contexts.topics[line], entries) for line, text in enumerate(contexts.texts)]
         first = 0
-        for line, is_contender, stop, score, (channel, tones, lexicon, ngram, vectors, user) in rows:
+        for line, is_contender, rank, stop, score, (channel, tones, lexicon, ngram, vectors, user) in rows:
             keys, own_steps = given.keys[line], steps[first:stop]
             texts = [text_of(entry) or keys[start:end] for start, end, entry in own_steps]
             scores = {CHANNEL: channel, TONES: tones, LEXICON: lexicon, NGRAM: ngram, VECTORS: vectors, USER: user}
-            lists[line].paths.append(Path(texts, own_steps, keys, scores, score, is_contender))
+            lists[line].paths.append(Path(texts, own_steps, keys, scores, score, is_contender, dictionary, rank))
             first = stop
         return lists
 

@@ -19,7 +19,8 @@ from wenzi.search.viterbi import Trellis, begin, extend
 _FINAL_WIDTH = 8.0  # The beam is at least this wide at the last two positions, which is a cheap way to more paths.
 _COLUMNS = 7
 Scores = tuple[float, float, float, float, float, float]  # These are channel, tones, lexicon, n-gram, vectors and user.
-Row = tuple[int, bool, int, float, Scores]  # These are a path's line, whether it contends, its steps' stop and its sum.
+# These are a path's line, whether it contends, its rank in the search, where its steps stop, and its sum.
+Row = tuple[int, bool, int, int, float, Scores]
 
 
 class Models(NamedTuple):
@@ -71,7 +72,7 @@ def decode(
     trellis = workspace.trellis
     lattice = Lattice(index.entries, spans, workspace.bounds, workspace.keys)
     # Numba takes the type of an empty list from an example of its items.
-    rows = [(0, True, 0, 0.0, (0.0, 0.0, 0.0, 0.0, 0.0, 0.0))][:0]
+    rows = [(0, True, 0, 0, 0.0, (0.0, 0.0, 0.0, 0.0, 0.0, 0.0))][:0]
     steps = [(0, 0, 0)][:0]
     for line in range(len(batch.histories)):
         arcs = batch.arcs[batch.bounds[line] : batch.bounds[line + 1]]
@@ -117,7 +118,7 @@ def decode(
                 step = partials[step].rest
             total, channel, tones, lexicon, ngram, by_vectors, user = scores[best]
             terms = channel, tones, lexicon, ngram, by_vectors, user
-            rows.append((line, paths[best].is_contender, len(steps), total, terms))
+            rows.append((line, paths[best].is_contender, best, len(steps), total, terms))
             scores[best, 0] = -np.inf
     return rows, steps, spans
 

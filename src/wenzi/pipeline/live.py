@@ -3,10 +3,9 @@
 from collections.abc import Callable, Iterator
 
 from wenzi.core.compiled import Array
-from wenzi.lexicon.dictionary import Dictionary
 from wenzi.pipeline.candidates import Candidate, make_candidates
-from wenzi.pipeline.nbest import CHANNEL, LEXICON, MOST_LEADERS, NGRAM, USER, Path, leaders_of
-from wenzi.pipeline.pipeline import SHORT_LIST, Pipeline
+from wenzi.pipeline.nbest import CHANNEL, LEXICON, MOST_LEADERS, NGRAM, SHORT_LIST, USER, Path, leaders_of
+from wenzi.pipeline.pipeline import Pipeline
 
 _FIRST_BATCH, _BATCH_GROWTH = 10, 16  # First words are found in batches that grow, as most are never looked at.
 
@@ -21,11 +20,6 @@ class LiveSearch:
         self._contexts = pipeline.context_reader.read([""])
         self._keys, self._input = "", pipeline.read_keys([""])
         self._leading_texts: list[str] = []
-
-    @property
-    def dictionary(self) -> Dictionary:
-        """The one that the entries of the last paths belong to."""
-        return self._decoder.dictionary
 
     def paths(self, keys: str, context: str) -> list[Path]:
         """The leaders of the line's N-best list, with which `Pipeline.convert` begins too."""
@@ -56,7 +50,8 @@ class LiveSearch:
                 _, length, entry, channel, user, lexicon, ngram = rows[place]
                 text = self._decoder.text_of(entry) or self._keys[:length]
                 scores = {CHANNEL: channel, LEXICON: lexicon, NGRAM: ngram, USER: user}
-                yield Path([text], [(0, length, entry)], self._keys, scores, channel + lexicon + ngram + user)
+                score = channel + lexicon + ngram + user
+                yield Path([text], [(0, length, entry)], self._keys, scores, score, False, self._decoder.dictionary)
             if len(rows) < wanted:
                 return
             wanted *= _BATCH_GROWTH

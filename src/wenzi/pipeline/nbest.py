@@ -6,10 +6,12 @@ Every score is a log10 term that has already been weighted, and a path's `score`
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple, Self
 
 from wenzi.core.compiled import Array
+from wenzi.lexicon.dictionary import Dictionary
 from wenzi.search.lattice import Entries
 
 # The decoder gives these scores. Each rescorer adds one under its own name.
@@ -26,6 +28,7 @@ LATE = "late"
 
 NO_ENTRY = -1
 MOST_LEADERS = 3
+SHORT_LIST = 10  # Any list of up to so many paths is the start of this one.
 
 Line = tuple[str, str]  # These are some keys, and the text before them.
 
@@ -48,23 +51,33 @@ class Path:
     scores: dict[str, float]
     score: float
     is_contender: bool = False  # Only a contender can come first.
+    dictionary: Dictionary | None = None  # The entries are numbered as in this one, which learning may since have left.
+    rank: int = 0  # The search found so many paths before it.
 
     @classmethod
-    def of(cls, words: Sequence[Word], scores: dict[str, float] | None = None) -> Self:
+    def of(
+        cls, words: Sequence[Word], scores: dict[str, float] | None = None, dictionary: Dictionary | None = None
+    ) -> Self:
         """A path that the decoder did not find has no scores, unless it is given some."""
         steps, start = [], 0
         for word in words:
             steps.append((start, start + len(word.keys), word.entry))
             start += len(word.keys)
         keys, scores = "".join([word.keys for word in words]), scores or {}
-        return cls([word.text for word in words], steps, keys, scores, sum(scores.values()))
+        return cls([word.text for word in words], steps, keys, scores, sum(scores.values()), dictionary=dictionary)
 
     @classmethod
     def joined(cls, parts: Sequence["Path"]) -> Self:
         scores = Counter[str]()
         for part in parts:
             scores.update(part.scores)
-        return cls.of([word for part in parts for word in part.words], dict(scores))
+        dictionary = parts[0].dictionary
+        words = [
+            word if part.dictionary is dictionary else word._replace(entry=NO_ENTRY)
+            for part in parts
+            for word in part.words
+        ]
+        return cls.of(words, dict(scores), dictionary)
 
     @property
     def text(self) -> str:
@@ -112,10 +125,11 @@ def leaders_of(paths: Sequence[Path]) -> list[Path]:
 
 
 def with_leaders_first(paths: Sequence[Path]) -> list[Path]:
-    """A path that only a long list reaches is held behind the leaders, so that all lists of a line begin alike."""
+    """A path that only a long list reaches is held behind those of the shorter ones, so that the lists begin alike."""
     leaders = leaders_of(paths)
     others = [path for path in paths if path not in leaders]
-    for path in others:
-        if leaders and path.score > leaders[-1].score:
-            path.move_to(LATE, leaders[-1].score)
+    others.sort(key=lambda path: path.rank >= SHORT_LIST and not path.is_contender)
+    for before, path in pairwise(leaders + others):
+        if path.score > before.score:
+            path.move_to(LATE, before.score)
     return leaders + others

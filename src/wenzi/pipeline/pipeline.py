@@ -14,7 +14,7 @@ from wenzi.pipeline.candidates import Candidate, CandidateSource, make_candidate
 from wenzi.pipeline.context import ContextReader, Contexts
 from wenzi.pipeline.decoder import Decoder, Input, Scorers
 from wenzi.pipeline.language import Language
-from wenzi.pipeline.nbest import Line, NBest, Path, Word, best_first, with_leaders_first
+from wenzi.pipeline.nbest import SHORT_LIST, Line, NBest, Path, Word, best_first, with_leaders_first
 from wenzi.pipeline.parts import cut_into_parts, find_in_parts
 from wenzi.pipeline.rescoring import Depth, Rescorer, rescore
 from wenzi.search.astar import NBestOptions
@@ -23,7 +23,6 @@ from wenzi.user.guest import Guest
 from wenzi.user.memory import Memory
 from wenzi.user.settings import Settings
 
-SHORT_LIST = 10  # Any list of 2 to so many paths is the start of this one.
 # Stopping in the middle of a clause costs more the longer the line is, up to a limit.
 _OPEN_COST, _OPEN_COST_PER_SOUND, _MOST_OPEN_COST = 0.2, 0.2, 1.3
 _FEW_KEYS = 16  # For so few keys, a second search costs little.
@@ -164,3 +163,5 @@ class Pipeline:
         known = {path.text for path in nbest.paths}
         new = [path for path in more.paths if path.text not in known]
         nbest.paths[:] = best_first(nbest.paths + new)
+        for path in nbest.paths:  # The ranks of two searches cannot be compared.
+            path.rank = 0

@@ -6,7 +6,6 @@ from itertools import groupby
 from typing import NamedTuple
 
 from wenzi.channels.typing.channel import TypingChannel
-from wenzi.lexicon.dictionary import Dictionary
 from wenzi.pipeline.candidates import Candidate, CandidateSource
 from wenzi.pipeline.nbest import NO_ENTRY
 from wenzi.user.memory import Memory
@@ -32,10 +31,10 @@ class Pick(NamedTuple):
     noun: tuple[str, str] | None = None  # These are the keys and text of a first word that wins in other phrases too.
 
 
-def pick_of(candidate: Candidate, first_text: str, keys: str, dictionary: Dictionary, reading: str) -> Pick:
+def pick_of(candidate: Candidate, first_text: str, keys: str, reading: str) -> Pick:
     """`first_text` is what was offered first. `reading` is for a candidate that is learned as one word."""
-    path, source = candidate.path, candidate.source
-    if source is CandidateSource.SEARCH:
+    path, source, dictionary = candidate.path, candidate.source, candidate.path.dictionary
+    if source is CandidateSource.SEARCH and dictionary:
         words, start = [], 0
         for text, _, entry in path.words:
             is_read = entry != NO_ENTRY and dictionary.text(entry)

@@ -255,8 +255,8 @@ class Session(ABC):
         self._send_and_predict("".join([pick.text for pick in picks]))
 
     def _unlearn(self) -> None:
-        self._memory.undo(self._undo)
-        self._undo = []
+        if self._memory.undo(self._undo):
+            self._undo = []
         self._update_menu()
 
     def _forget(self) -> None:

@@ -23,10 +23,13 @@ _ASCII = bytes(range(128))
 _SPACE_BEFORE_WORD = re.compile(rb" (?=[\x80-\xff])")
 _WIDE_CHARACTERS = re.compile(rb"[\x80-\xff]{4}")
 _EUC_KANA = re.compile(rb"[\xa4\xa5]")
+_KANJI_ESCAPE = b"\x1b$B"
+_CJK = re.compile("[ぁ-ヿ一-鿿가-힣]")
+_LEAST_CJK = 4
 _SAMPLE_LINES, _SAMPLE_BYTES = 1000, 1 << 16
 
 # These count the bytes that are not ASCII.
-_BY_CHANCE = 10  # Fewer than this can be valid UTF-8 by chance.
+_BY_CHANCE = 24  # Fewer than this can be valid UTF-8 by chance.
 _SHORT = 128  # With fewer than this, the detector needs to be told the language.
 
 
@@ -59,8 +62,9 @@ def choose_encoding(lines: bytes, named: str | None, lang: str) -> str | None:
     size = _count_non_ascii(sample)
     valid = _count_non_ascii(sample.decode(errors="ignore").encode())
     if named:
-        return UTF_8 if valid == size >= _BY_CHANCE else named
-    if valid >= 0.8 * size:  # UTF-8 with a few damaged bytes must not pass for something else.
+        return UTF_8 if valid == size and _is_plainly_utf8(sample) else named
+    # UTF-8 with a few damaged bytes, or with another file joined to it, must not pass for something else.
+    if valid >= 0.8 * size or _is_plainly_utf8(sample.partition(b"\n")[0]):
         return UTF_8
 
     sample = _SPACE_BEFORE_WORD.sub(b"", sample)  # The detector does not expect spaces in Chinese or Japanese.
@@ -73,6 +77,19 @@ def choose_encoding(lines: bytes, named: str | None, lang: str) -> str | None:
     if guess == "windows-1252":  # It can read any bytes, so it is the guess for damaged files too.
         return None if valid or _WIDE_CHARACTERS.search(sample) else "cp1252"
     return _CODECS.get(guess)
+
+
+def is_iso_2022_jp(ascii_lines: bytes) -> bool:
+    """That encoding of old Japanese mail uses only ASCII bytes, and switches to kanji by an escape."""
+    return _KANJI_ESCAPE in ascii_lines
+
+
+def _is_plainly_utf8(sample: bytes) -> bool:
+    """A few GBK characters can be valid UTF-8 by chance, but then they read as accented letters and the like."""
+    text = sample.decode(errors="replace")
+    if "\ufffd" in text:
+        return False
+    return len(_CJK.findall(text)) >= _LEAST_CJK or _count_non_ascii(sample) >= _BY_CHANCE
 
 
 def _guess(sample: bytes, domain: bytes | None) -> str:

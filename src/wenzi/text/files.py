@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from wenzi.core.errors import WenziError
-from wenzi.text.encoding import UTF_8, check_encoding, choose_encoding, is_wide, marked_encoding
+from wenzi.text.encoding import UTF_8, check_encoding, choose_encoding, is_iso_2022_jp, is_wide, marked_encoding
 
 STDIN = Path("-")
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
@@ -88,6 +88,8 @@ def to_utf8(pieces: Iterable[bytes], name: str, encoding: str | None = None, lan
     for block in filter(None, chain([first], blocks)):
         if not settled and not block.isascii():
             settled = choose_encoding(block, named, lang)
+        elif not settled and not named and is_iso_2022_jp(block):
+            settled = "iso2022_jp"
         codec = settled or named or UTF_8
         text, is_whole = _decode(block, codec)
         utf8 = block if is_whole and codec == UTF_8 else text.encode()

@@ -87,7 +87,8 @@ def replacing(path: Path, private: bool = False) -> Iterator[BinaryIO]:
         draft.touch(_PRIVATE if private else _PUBLIC)
         with draft.open("wb") as file:
             yield file
-        _move(draft, path)
+        _settle(draft, path)
+        draft.replace(path.resolve())  # A link stays a link.
 
 
 @contextmanager
@@ -97,10 +98,12 @@ def replacing_files(folder: Path) -> Iterator[Path]:
     def move_all() -> None:
         folder.mkdir(parents=True, exist_ok=True)
         for draft in sorted(scratch.iterdir()):
-            _move(draft, folder / draft.name)
+            draft.replace((folder / draft.name).resolve())
 
     with scratch_folder(folder) as scratch:
         yield scratch
+        for draft in scratch.iterdir():  # All that is slow or may fail comes before the first file moves.
+            _settle(draft, folder / draft.name)
         try:
             move_all()
         except (KeyboardInterrupt, SystemExit):  # Stopping now would leave old files among the new.
@@ -123,8 +126,8 @@ def scratch_folder(output: Path) -> Iterator[Path]:
             raise
 
 
-def _move(draft: Path, path: Path) -> None:
-    target = path.resolve()  # A link stays a link.
+def _settle(draft: Path, target: Path) -> None:
+    """Make a draft ready to take a file's place: on the disk, and with that file's owner and permissions."""
     with draft.open("rb+") as file:
         os.fsync(file.fileno())  # Otherwise a power cut could leave neither the old contents nor the new.
     if target.exists():
@@ -132,7 +135,6 @@ def _move(draft: Path, path: Path) -> None:
         with suppress(PermissionError, AttributeError):  # Few may give a file away, and Windows has no such call.
             os.chown(draft, old.st_uid, old.st_gid)
         shutil.copymode(target, draft)
-    draft.replace(target)
 
 
 def _refuse_input(path: Path, inputs: Iterable[Path | None]) -> None:

@@ -17,7 +17,10 @@ from wenzi.user.store import Word
 
 _FORMAT_LANGUAGES = {"rime": "zh", "fcitx5": "zh", "mozc": "ja"}
 _READING = rf"[a-z' ]+|[ぁ-ー、。]+|\"?({'|'.join(LANGUAGES)}):.+"
-_ROWS = FileKind.of_lines("rows", rf"[^\t]+[\t, ]({_READING})([\t, ][-+.e\d]+){{1,2}}|[^\t]+\t({_READING})|.+\t名詞\t")
+_TABLE_ROW = rf"[^\t]+[\t,]({_READING})[\t,][+.e\d]+[\t,]\d+"
+_FCITX5_ROW = r".+ [a-z']+ -?\d+\.\d{14}"
+_MOZC_ROW = r".+\t名詞\t"
+_ROWS = FileKind.of_lines("rows", f"{_TABLE_ROW}|{_FCITX5_ROW}|{_MOZC_ROW}")
 _RIME_HEADER = re.compile(rb'---\s+name: ".*"\s+version: "1"\s+sort: by_weight\s+\.\.\.\s+# no comment')
 EXPORT = FileKind("export of your words", lambda head: _RIME_HEADER.match(head) or _ROWS.begins(head))
 

@@ -37,7 +37,7 @@ class Guest(Memory):
         self._keep([*self._pins.values(), *lesson.pins])
         return undo[::-1]
 
-    def undo(self, undo: Undo) -> None:
+    def undo(self, undo: Undo) -> bool:
         pins = dict(self._pins)
         for keys, old in undo:
             if old:
@@ -45,6 +45,7 @@ class Guest(Memory):
             else:
                 pins.pop(keys, None)
         self._keep(list(pins.values()))
+        return True
 
     def forget(self, texts: set[str]) -> None:
         self._keep([pin for pin in self._pins.values() if not any(text in pin.text for text in texts)])

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from wenzi.core.errors import WenziError
@@ -13,6 +14,8 @@ from wenzi.user.readings import Reader, as_code, is_code, language_of, parse_kan
 from wenzi.user.store import Word
 
 _LONGEST_READING = 8 * MAX_WORD_LENGTH
+_SHORT_LIST = 20
+_CHINESE_ENCODINGS = ("gb18030", "cp950")
 
 
 class Importer:
@@ -33,13 +36,29 @@ class Importer:
             if path.resolve() in self._seen:
                 continue
             self._seen.add(path.resolve())
-            listed = read_list(path, self._encoding, self._lang, self._form)
+            listed = self._read_list(path)
             self._take(listed)
             for table in listed.imports:
                 if table.is_file():
                     waiting.append(table)
                 else:
                     self.faults.append(f"{path}: imports {table}, which is missing; put it there")
+
+    def _read_list(self, path: Path) -> WordList:
+        """A few characters are valid in several encodings, but only in the right one do they fit their pinyin."""
+        listed = read_list(path, self._encoding, self._lang, self._form)
+        is_doubtful = not self._encoding and path.is_file() and len(listed.entries) <= _SHORT_LIST
+        if not is_doubtful or self._count_fits(listed):
+            return listed
+        for encoding in _CHINESE_ENCODINGS:
+            with suppress(WenziError):
+                other = read_list(path, encoding, self._lang, self._form)
+                if self._count_fits(other):
+                    return other
+        return listed
+
+    def _count_fits(self, listed: WordList) -> int:
+        return sum(self._reader.fits(entry.text, entry.spelled) for entry in listed.entries)
 
     def _take(self, listed: WordList) -> None:
         if not (listed.entries or listed.imports or listed.notes):

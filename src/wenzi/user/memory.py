@@ -82,10 +82,13 @@ class Memory:
                 return store.learn(lesson)
         return []
 
-    def undo(self, undo: Undo) -> None:
+    def undo(self, undo: Undo) -> bool:
+        """Returns whether it was done, as it is not while another program writes."""
         if self._store:
             with self._using(self._store) as store:
                 store.undo(undo)
+                return True
+        return False
 
     def forget(self, texts: set[str]) -> None:
         if self._store:

@@ -15,12 +15,13 @@ from wenzi.core.limits import LANGUAGES
 from wenzi.lexicon.dictionary import Dictionary
 from wenzi.text.kana import hiragana
 from wenzi.text.script import is_traditional, simplify
-from wenzi.user.lists.entries import is_all_han
+from wenzi.user.lists.entries import is_all_han, mostly
 
 _MORAE = set(SOUNDS)
 _CODE_PREFIXES = tuple(f"{lang}:" for lang in LANGUAGES)
 _RARE_SYLLABLES = ("cei", "din", "eh", "fong", "lvan", "nia", "pia", "sei", "wong", "yai")  # Rime's lists have them.
 _LONGEST_SYLLABLE = 6
+_LONGEST_CHECKED = 100
 
 
 def as_code(lang: str, keys: str) -> str:
@@ -75,6 +76,14 @@ class Reader:
         if all(syllables) and (len(parts) == len(text) or not is_all_han(text)):
             return " ".join(syllables)
         return self._split(text, read_keys(" ".join(parts), self._layout, self._syllables).symbols)
+
+    def fits(self, text: str, spelled: str) -> bool:
+        """Whether some pinyin has a syllable for each character, and the lexicon reads most of them so."""
+        syllables = self.parse(text, spelled).split() if len(spelled) <= _LONGEST_CHECKED else []
+        if not syllables or len(syllables) != len(text):
+            return False
+        pairs = zip(text, syllables, strict=True)
+        return mostly([syllable in self._dictionary.readings(character) for character, syllable in pairs])
 
     def guess(self, text: str) -> str:
         """By the longest words that the lexicon has. Empty if it lacks a character."""

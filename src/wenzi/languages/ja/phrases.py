@@ -10,17 +10,14 @@ from wenzi.core.limits import MAX_CANDIDATES
 from wenzi.lexicon.dictionary import Dictionary
 from wenzi.lexicon.table import Role
 from wenzi.pipeline.candidates import Candidate, CandidateSource
-from wenzi.pipeline.nbest import Path, Word
-from wenzi.pipeline.pipeline import SHORT_LIST, Pipeline
+from wenzi.pipeline.nbest import SHORT_LIST, Path, Word
+from wenzi.pipeline.pipeline import Pipeline
 from wenzi.text.clauses import HAN
 from wenzi.text.kana import full_width, half_width, katakana
 from wenzi.text.script import AS_WRITTEN
 
-_LIST_SIZES = (
-    SHORT_LIST + 1,
-    100,
-    MAX_CANDIDATES,
-)  # Each list is made when the last has been paged through.
+# Each list is made when the last has been paged through.
+_LIST_SIZES = (SHORT_LIST + 1, 100, MAX_CANDIDATES)
 _is_compound = re.compile(f"[{HAN}]{{2,3}}").fullmatch  # 歯医者 is one, and its homophones are single words.
 is_noun = re.compile(f"[{HAN}々ァ-ー]+").fullmatch
 
@@ -63,8 +60,10 @@ def spelling(text: str, kana: str) -> Candidate:
     return Candidate.of_text(text, kana, AS_WRITTEN, CandidateSource.SPELLING)
 
 
-def phrases_of(path: Path, dictionary: Dictionary) -> list[Phrase]:
+def phrases_of(path: Path) -> list[Phrase]:
     """A slip that the search has corrected is corrected in the kana too."""
+    dictionary = path.dictionary
+    assert dictionary, "the path must come from a search"
     groups: list[list[Word]] = []
     last_role = Role.NONE
     for word in path.words:
@@ -104,13 +103,13 @@ def other_readings(pipeline: Pipeline, phrase: Phrase, context: str) -> Iterator
         yield spelling(phrase.typed_kana, phrase.kana)
     if re.search("n[aeiouy]", phrase.keys):
         for path in pipeline.find_paths([(phrase.keys, context)], 3)[0]:
-            other = _phrase(path.words, pipeline.memory.dictionary)
+            other = _phrase(path.words, path.dictionary or pipeline.stock)
             if other.kana != phrase.kana and _sound_alike(other.kana, phrase.kana):
                 yield other.candidate
 
 
 def _phrase(words: list[Word], dictionary: Dictionary) -> Phrase:
-    path = Path.of([_keyed_by_kana(word, dictionary) for word in words])
+    path = Path.of([_keyed_by_kana(word, dictionary) for word in words], dictionary=dictionary)
     return Phrase(path.keys, "".join(word.keys for word in words), Candidate.of(path, AS_WRITTEN))
 
 

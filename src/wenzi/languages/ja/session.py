@@ -151,7 +151,7 @@ class JapaneseSession(Session):
 
     def _phrases_for(self, keys: str, context: str) -> list[Phrase]:
         best = self._search.paths(keys, context)[0]
-        return [with_last_pick(self._pipeline, phrase) for phrase in phrases_of(best, self._search.dictionary)]
+        return [with_last_pick(self._pipeline, phrase) for phrase in phrases_of(best)]
 
     def _text_before(self, number: int) -> str:
         return "".join([phrase.candidate.text for phrase in self._phrases[:number]])
@@ -196,5 +196,5 @@ class JapaneseSession(Session):
         """A phrase is no correction if the first conversion had its text anywhere."""
         text, reading = phrase.candidate.text, self._pipeline.channel.reading_of(phrase.kana)
         offered = text if text in self._first_text else ""
-        pick = pick_of(phrase.candidate, offered, phrase.kana, self._memory.dictionary, reading)
+        pick = pick_of(phrase.candidate, offered, phrase.kana, reading)
         return pick._replace(noun=(noun.keys, noun.text)) if (noun := phrase.noun) else pick

@@ -24,7 +24,8 @@ from wenzi.channels.pinyin.layouts import Layout
 from wenzi.core.limits import LAYOUTS
 from wenzi.evaluate.sets import read_set
 from wenzi.user.readings import Reader
-from wenzi.user.store import Store, Word
+from wenzi.user.store import Store
+from wenzi.user.tables import Word
 
 PAGES = 10  # that the typist looks through
 

@@ -17,7 +17,8 @@ from wenzi.channels.strokes.templates import BUNDLED, SOURCES, Templates
 from wenzi.lexicon.dictionary import Dictionary
 from wenzi.lexicon.spellings import Options, Spellings
 from wenzi.lexicon.table import Entry, Lexicon, tabulate
-from wenzi.user.store import Store, Word
+from wenzi.user.store import Store
+from wenzi.user.tables import Word
 
 BETWEEN = [[(17, 42), (83, 40)], [(50, 12), (50, 85)], [(17, 86), (83, 85)]]  # 土 and 士
 

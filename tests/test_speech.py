@@ -12,7 +12,8 @@ from wenzi.channels.speech.channel import SpeechChannel
 from wenzi.channels.speech.files import read_labels, read_utterances
 from wenzi.channels.speech.slf import read_slf
 from wenzi.speech import Heard, Typewriter, Weights, train
-from wenzi.user.store import Store, Word
+from wenzi.user.store import Store
+from wenzi.user.tables import Word
 
 SLF = """VERSION=1.0
 # the second syllable is unsure

@@ -2,7 +2,8 @@ import pytest
 from helpers import choose, press, texts
 
 import wenzi
-from wenzi.user.store import Store, Word
+from wenzi.user.store import Store
+from wenzi.user.tables import Word
 
 
 def accounts(engine, keys, context=""):

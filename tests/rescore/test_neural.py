@@ -16,7 +16,8 @@ from wenzi.languages import get_language
 from wenzi.session.hints import PAUSE
 from wenzi.speech import Heard, Typewriter
 from wenzi.user.settings import save_setting
-from wenzi.user.store import Store, Word
+from wenzi.user.store import Store
+from wenzi.user.tables import Word
 
 require_neural_extra()
 

@@ -20,7 +20,8 @@ from wenzi.models import bundle
 from wenzi.rescore.structured.columns import Columns
 from wenzi.rescore.structured.hypotheses import Hypotheses
 from wenzi.rescore.structured.models import SCORERS, Analysis, View, _parses, score
-from wenzi.user.store import Store, Word
+from wenzi.user.store import Store
+from wenzi.user.tables import Word
 
 PAIRS = [("老师", "教"), ("教授", "教"), ("小狗", "叫"), ("青蛙", "叫")]
 BETWEEN = ["已经不会", "也就不会", "可以不"]

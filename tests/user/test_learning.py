@@ -11,11 +11,13 @@ from helpers import choose, press, texts
 
 import wenzi
 from wenzi.pipeline.kernel import decode
-from wenzi.user.store import FILE, Lesson, Store, Word
+from wenzi.user.store import FILE, Lesson, Store
+from wenzi.user.tables import Word
 
 LEARNER = """
 import itertools, pathlib, sys
-from wenzi.user.store import Lesson, Pin, Store, Word
+from wenzi.user.store import Lesson, Pin, Store
+from wenzi.user.tables import Word
 store = Store(pathlib.Path(sys.argv[1]))
 for number in itertools.count():
     text = f"{sys.argv[2]} {number}"

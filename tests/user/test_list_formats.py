@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 from wenzi import Engine, WenziError
 from wenzi.user.exporting import export
 from wenzi.user.importing import Importer
-from wenzi.user.store import Store, Word
+from wenzi.user.store import Store
+from wenzi.user.tables import Word
 
 RIME = '---\nname: x\nversion: "1"\n...\n'
 

@@ -5,7 +5,8 @@ from helpers import wenzi
 
 from wenzi import Engine
 from wenzi.text.script import find_traditional
-from wenzi.user.store import Lesson, Store, Word
+from wenzi.user.store import Lesson, Store
+from wenzi.user.tables import Word
 
 MARRIED = Word("結婚了嗎", "jie hun le ma", 19999)
 

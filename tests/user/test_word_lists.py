@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from wenzi import Engine
 from wenzi.user.exporting import EXPORT, export
-from wenzi.user.store import Store, Word
+from wenzi.user.store import Store
+from wenzi.user.tables import Word
 
 WORDS = [Word("方案", "fang an", 12), Word("策略", "ce lve", 3)]
 

@@ -36,7 +36,8 @@ class Additions(NamedTuple):
     text: Array
     text_bounds: Array
     masses: Array  # Each is added to the word's unigram probability.
-    whole_masses: Array  # Each is the word's least probability when it is the whole input.
+    floors: Array  # Each is the least that this probability then comes to.
+    whole_floors: Array  # Each is the same for the word as the whole input.
 
 
 def with_room(index: Index, more: Additions) -> Index:
@@ -69,29 +70,45 @@ def with_room(index: Index, more: Additions) -> Index:
 
 @kernel
 def add(index: Index, trie: Trie, more: Additions, word_class: int, class_cost: float) -> Array:
-    """Returns each word's entry.
+    """Returns each word's entry, or `ABSENT` if the lexicon has the word and nothing about it changes.
 
     A word that the lexicon has keeps its n-grams and its cost. A new one joins `word_class`, at `class_cost`.
     """
     numbers, entries = np.empty(len(more.masses), np.int64), index.entries
     for number, mass in enumerate(more.masses):
         text = more.text[more.text_bounds[number] : more.text_bounds[number + 1]]
+        sounds = more.sounds[more.sound_bounds[number] : more.sound_bounds[number + 1]]
         node = 0
-        for sound in more.sounds[more.sound_bounds[number] : more.sound_bounds[number + 1]]:
+        for sound in sounds:
             node = follow(index, node, sound) or _add_node(index, node, sound)
-            index.lookahead_costs[node] = min(index.lookahead_costs[node], -np.log10(mass))
-        index.node_costs[node] = min(index.node_costs[node], -np.log10(mass))
 
-        word, cost, total_mass = word_class, class_cost, mass
+        word, cost, is_stored = word_class, class_cost, False
         for entry in range(*stored_at(index, node)):
             if _spells(entries, entry, text):
-                word, cost = widen(entries.words[entry]), entries.costs[entry]
-                total_mass = mass + 10.0 ** (logprob_of(trie, 0, word) - cost)
+                word, cost, is_stored = widen(entries.words[entry]), entries.costs[entry], True
+        own_mass = 10.0 ** (logprob_of(trie, 0, word) - cost)
+        total_mass = max(own_mass + mass, more.floors[number])
+        whole_mass = max(total_mass, more.whole_floors[number])
+        if is_stored and whole_mass == own_mass:
+            numbers[number] = ABSENT
+            continue
+
+        _lower_costs(index, sounds, -np.log10(total_mass))
         numbers[number] = _entry_for(index, node, text, word, cost)
         place = place_among_added(index, numbers[number])
-        index.added.bonuses[place] = np.log10(total_mass) - (logprob_of(trie, 0, word) - cost)
-        index.added.whole_bonuses[place] = np.log10(max(more.whole_masses[number] / total_mass, 1))
+        index.added.bonuses[place] = np.log10(total_mass / own_mass)
+        index.added.whole_bonuses[place] = np.log10(whole_mass / total_mass)
     return numbers
+
+
+@inline
+def _lower_costs(index: Index, sounds: Array, cost: float) -> None:
+    """Let the search expect a word of this cost along its reading."""
+    node = 0
+    for sound in sounds:
+        node = follow(index, node, sound)
+        index.lookahead_costs[node] = min(index.lookahead_costs[node], cost)
+    index.node_costs[node] = min(index.node_costs[node], cost)
 
 
 @inline

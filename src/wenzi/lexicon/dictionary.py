@@ -18,12 +18,13 @@ _RARE_WORD = "<word>"  # This word of the language model stands for all those th
 
 
 class NewWord(NamedTuple):
-    """The masses are as in `Additions`."""
+    """The three probabilities are as in `Additions`."""
 
     text: str
     reading: str  # These are sounds, with spaces between them.
     mass: float
-    whole_mass: float
+    floor: float
+    whole_floor: float
 
 
 class Dictionary:
@@ -33,6 +34,7 @@ class Dictionary:
         self.index, self.frequencies = index_of(lexicon, language_model.trie)
         self.stored_size = len(lexicon.entries.words)  # Added entries are numbered on from here.
         self._text_bounds = lexicon.entries.text_bounds.data
+        self._sound_numbers = {sound: number for number, sound in enumerate(lexicon.alphabet)}
         self._added_readings: dict[int, str] = {}
 
     def is_added(self, entry: int) -> bool:
@@ -68,19 +70,19 @@ class Dictionary:
 
         The two may share their arrays, so only a dictionary to which nothing was ever added is sure to stay as it is.
         """
-        numbers = {sound: number for number, sound in enumerate(self._lexicon.alphabet)}
-        spelled = ((word, list(map(numbers.get, word.reading.split()))) for word in new)
+        spelled = ((word, list(map(self._sound_numbers.get, word.reading.split()))) for word in new)
         known = [(word, sounds) for word, sounds in spelled if None not in sounds]
         if not known:
             return self
-        texts, readings, masses, whole_masses = zip(*(word for word, _ in known), strict=True)
+        texts, readings, masses, floors, whole_floors = zip(*(word for word, _ in known), strict=True)
         more = Additions(
             np.array([sound for _, sounds in known for sound in sounds], np.int64),
             np.cumsum([0, *(len(sounds) for _, sounds in known)]),
             np.frombuffer("".join(texts).encode("utf-32-le"), np.int32),
             np.cumsum([0, *map(len, texts)]),
             np.array(masses),
-            np.array(whole_masses),
+            np.array(floors),
+            np.array(whole_floors),
         )
         rare_class = self._rare_class
         larger = copy(self)

@@ -90,7 +90,7 @@ def written_forms(path: Path, script: Script) -> list[Candidate]:
 
 
 def make_candidates(paths: Iterable[Path], script: Script, last_pick: Candidate | None = None) -> list[Candidate]:
-    """Each text is listed once, and the user's last pick for the keys goes first."""
+    """Each text is listed once, and any pick that wins outright goes first."""
     by_text: dict[str, Candidate] = {}
     for path in paths:
         for candidate in written_forms(path, script):

@@ -16,9 +16,11 @@ from wenzi.lm.vectors.model import TOPIC
 from wenzi.lm.vocabulary import EOS, UNK
 from wenzi.text.clauses import STAND_INS, cut_clauses
 from wenzi.text.script import Script
+from wenzi.user import history
 
 _WINDOW = 32  # So many characters of context are looked at.
 _LONGEST_WORD = 8
+_TO_MARKS = str.maketrans({"\n": history.BREAK, "0": history.NUMBER, "a": history.LATIN})
 _SPARE_PREDICTIONS = 50  # Some words are listed twice, and some are not offered.
 # Marks and classes are no words, and harm is not suggested to anyone.
 _is_withheld = re.compile("[<、「」（）・死杀殺奸虐]|自[残伤傷尽焚]|轻生|跳楼|割腕|上吊|暴力|暴行|首吊").search
@@ -30,6 +32,7 @@ class Contexts(NamedTuple):
     texts: Sequence[str]
     histories: Array
     topics: Array
+    leads: Array
 
 
 class ContextReader:
@@ -46,17 +49,28 @@ class ContextReader:
     def read(self, texts: Sequence[str]) -> Contexts:
         histories = self._unknown_histories.repeat(len(texts), axis=0)
         topics = np.full((len(texts), TOPIC), EOS)
+        leads = np.full(len(texts), ord(history.BREAK))
         for line, text in enumerate(texts):
             if text:
-                topics[line] = self._last_words(text, TOPIC)
+                clauses = self._clauses(text)
+                leads[line] = history.code_of_text(_lead_of(clauses))
+                topics[line] = self._last_words(clauses, TOPIC)
                 histories[line] = topics[line, -self._history_size :]
-        return Contexts(texts, histories, topics)
+        return Contexts(texts, histories, topics, leads)
+
+    def lead_of(self, context: str) -> str:
+        """The last two characters of a context as the user's history holds them, or the mark that it ends in."""
+        return _lead_of(self._clauses(context))
+
+    def marked(self, text: str) -> str:
+        """Text in the model's script, with the history's marks for all that is not the language's own letters."""
+        return cut_clauses(self._script.read(text), self._letters).translate(_TO_MARKS)
 
     def predict(self, context: str, n: int) -> list[str]:
         """The likeliest next words."""
         trie, enough = self._model.trie, n + _SPARE_PREDICTIONS
         state = np.full(self._history_size, MISSING)
-        follow(trie, state, np.array(self._last_words(context, self._history_size)))
+        follow(trie, state, np.array(self._last_words(self._clauses(context), self._history_size)))
         words, logprobs = continuations(trie, state, self._commonest[:enough])
         best = np.argpartition(-logprobs, min(enough, len(words) - 1))[:enough]
         ranked = words[best[np.argsort(-logprobs[best])]].tolist()
@@ -76,9 +90,11 @@ class ContextReader:
     def _commonest(self) -> Array:
         return np.argsort(-unigram_logprobs(self._model.trie), kind="stable")
 
-    def _last_words(self, context: str, count: int) -> list[int]:
+    def _clauses(self, context: str) -> str:
+        return cut_clauses(self._script.read(context[-_WINDOW:]).rstrip(" "), self._letters)
+
+    def _last_words(self, text: str, count: int) -> list[int]:
         """Cut from the right into the longest words that the model knows, with </s> for breaks and before the start."""
-        text = cut_clauses(self._script.read(context[-_WINDOW:]).rstrip(" "), self._letters)
         known, words = self._word_by_text, list[int]()
         while text and len(words) < count:
             endings = (text[-size:] for size in range(_LONGEST_WORD, 1, -1))
@@ -86,3 +102,8 @@ class ContextReader:
             words.append(EOS if last == "\n" else known.get(STAND_INS.get(last, last), UNK))
             text = text.removesuffix(last)
         return [EOS] * (count - len(words)) + words[::-1]
+
+
+def _lead_of(clauses: str) -> str:
+    lead = f"\n{clauses}"[-2:].translate(_TO_MARKS)
+    return lead[-1] if lead[-1] in history.MARKS else lead

@@ -14,10 +14,11 @@ from wenzi.lm.vectors.model import Vectors
 from wenzi.pipeline import kernel
 from wenzi.pipeline.context import Contexts
 from wenzi.pipeline.kernel import Batch, Models, Workspace
-from wenzi.pipeline.nbest import CHANNEL, LEXICON, NGRAM, TONES, USER, VECTORS, NBest, Path
+from wenzi.pipeline.nbest import CHANNEL, HISTORY, LEXICON, NGRAM, TONES, USER, VECTORS, NBest, Path
 from wenzi.search.astar import NBestOptions
 from wenzi.search.lattice import SPAN, Lattice
 from wenzi.search.viterbi import Beam, new_trellis
+from wenzi.user.history import History
 
 _NO_ARCS, _NO_VECTORS = np.empty(0, ARC), Vectors.none()
 _CACHED_TEXTS = 512
@@ -31,6 +32,7 @@ class Input(NamedTuple):
     arcs: Array
     bounds: Array
     open_costs: Array
+    care: float = 0.0
     longest_arc: int = MAX_ARC_LENGTH
     lattice: Lattice | None = None
 
@@ -38,12 +40,12 @@ class Input(NamedTuple):
     def of_sounds(cls, arcs: Array) -> "Input":
         """One whole clause that has no keys, as in speech."""
         longest = int((arcs["end"] - arcs["start"]).max()) + 1
-        return cls([""], arcs, np.array([0, len(arcs)]), np.array([np.inf]), longest)
+        return cls([""], arcs, np.array([0, len(arcs)]), np.array([np.inf]), longest_arc=longest)
 
     @classmethod
     def of_words(cls, lattice: Lattice) -> "Input":
         """One line whose words the channel has found itself, as in handwriting."""
-        return cls([""], _NO_ARCS, np.array([0, 0]), np.array([np.inf]), 1, lattice)
+        return cls([""], _NO_ARCS, np.array([0, 0]), np.array([np.inf]), longest_arc=1, lattice=lattice)
 
 
 class Scorers:
@@ -71,6 +73,7 @@ class Decoder:
         contexts: Contexts,
         options: NBestOptions,
         kept: int,
+        history: History,
     ) -> list[NBest]:
         """The `kept` best paths of each line, best first."""
         if dictionary is not self.dictionary:
@@ -84,19 +87,24 @@ class Decoder:
             text_of = _reader_of(lattice)
             workspace, self._spans = workspace._replace(bounds=lattice.bounds, keys=lattice.keys), lattice.spans
 
-        batch = Batch(given.arcs, given.bounds, given.open_costs, contexts.histories, contexts.topics)
+        batch = Batch(
+            given.arcs, given.bounds, given.open_costs, contexts.histories, contexts.topics, contexts.leads, given.care
+        )
         decode = self._scorers.steady(kernel.decode)
-        rows, steps, self._spans = decode(models, batch, workspace, self._spans, self._arcs, options, kept)
+        rows, steps, self._spans = decode(models, history, batch, workspace, self._spans, self._arcs, options, kept)
         if self._is_incremental:
             self._arcs = given.arcs
 
         entries = models.lexicon.entries
         lists = [NBest([], text, contexts.topics[line], entries) for line, text in enumerate(contexts.texts)]
         first = 0
-        for line, is_contender, rank, stop, score, (channel, tones, lexicon, ngram, vectors, user) in rows:
+        for line, is_contender, rank, stop, score, terms in rows:
             keys, own_steps = given.keys[line], steps[first:stop]
             texts = [text_of(entry) or keys[start:end] for start, end, entry in own_steps]
+            channel, tones, lexicon, ngram, vectors, user, recent = terms
             scores = {CHANNEL: channel, TONES: tones, LEXICON: lexicon, NGRAM: ngram, VECTORS: vectors, USER: user}
+            if recent:
+                scores[HISTORY] = recent
             lists[line].paths.append(Path(texts, own_steps, keys, scores, score, is_contender, dictionary, rank))
             first = stop
         return lists

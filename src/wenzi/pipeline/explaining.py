@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from wenzi.pipeline.candidates import Candidate
-from wenzi.pipeline.nbest import CHANNEL, DECODER_SCORES, LAST_PICK, TONES, USER, Line
+from wenzi.pipeline.nbest import CHANNEL, DECODER_SCORES, HISTORY, LAST_PICK, TONES, USER, Line
 from wenzi.pipeline.pipeline import Pipeline
 
 _LATTICE_PATHS = 30  # The words of so many paths are shown as the lattice.
-_TYPING, _LEARNING = (CHANNEL, TONES), (USER, LAST_PICK)
+_TYPING, _LEARNING = (CHANNEL, TONES), (USER, HISTORY, LAST_PICK)
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class ExplainedCandidate:
     score: float | None
     typing: float | None  # This is P(keys | sounds).
     language: float | None  # This is P(text, sounds | context), by the language model and the rescorers.
-    learning: float | None  # This is what the user's words and picks change.
+    learning: float | None  # This is what the user's words, history and picks change.
     scores: dict[str, float]
     path: list[Edge]
 

@@ -1,6 +1,6 @@
 """The decoder's compiled part: from the arcs of a batch of lines to their scored paths, in one call.
 
-Word vectors are the one rescorer that is cheap enough to be compiled in.
+Two rescorers are cheap enough to be compiled in: the word vectors and the user's history.
 """
 
 from typing import NamedTuple
@@ -15,10 +15,12 @@ from wenzi.lm.vectors.model import Vectors, score_words
 from wenzi.search.astar import NBestOptions, best_paths, keys_of_step
 from wenzi.search.lattice import Lattice
 from wenzi.search.viterbi import Trellis, begin, extend
+from wenzi.user.history import History, score_word
 
 _FINAL_WIDTH = 8.0  # The beam is at least this wide at the last two positions, which is a cheap way to more paths.
-_COLUMNS = 7
-Scores = tuple[float, float, float, float, float, float]  # These are channel, tones, lexicon, n-gram, vectors and user.
+_COLUMNS = 8
+# These are channel, tones, lexicon, n-gram, vectors, user and history.
+Scores = tuple[float, float, float, float, float, float, float]
 # These are a path's line, whether it contends, its rank in the search, where its steps stop, and its sum.
 Row = tuple[int, bool, int, int, float, Scores]
 
@@ -37,6 +39,8 @@ class Batch(NamedTuple):
     open_costs: Array  # The arcs into the last position close the clause. Stopping before them costs this.
     histories: Array  # These are the rows of words from which the search may begin.
     topics: Array  # These are the last words before the line.
+    leads: Array  # Each is the code of the last characters before the line.
+    care: float  # Typists mend most slips before they pick, so the channel's cost counts again, up to this much.
 
 
 class Workspace(NamedTuple):
@@ -57,6 +61,7 @@ class _Scratch(NamedTuple):
 @kernel
 def decode(
     models: Models,
+    history: History,
     batch: Batch,
     workspace: Workspace,
     spans: Array,
@@ -72,7 +77,7 @@ def decode(
     trellis = workspace.trellis
     lattice = Lattice(index.entries, spans, workspace.bounds, workspace.keys)
     # Numba takes the type of an empty list from an example of its items.
-    rows = [(0, True, 0, 0, 0.0, (0.0, 0.0, 0.0, 0.0, 0.0, 0.0))][:0]
+    rows = [(0, True, 0, 0, 0.0, (0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0))][:0]
     steps = [(0, 0, 0)][:0]
     for line in range(len(batch.histories)):
         arcs = batch.arcs[batch.bounds[line] : batch.bounds[line + 1]]
@@ -106,7 +111,9 @@ def decode(
             np.empty(batch.topics.shape[1] + end, np.int64), np.empty((2, vectors.gains.shape[1]), np.float32)
         )
         for number, path in enumerate(paths):
-            _score_path(vectors, lattice, batch.topics[line], partials, path, scores[number], scratch)
+            _score_path(vectors, lattice, batch, line, partials, path, scores[number], scratch)
+            scores[number, -1] = _score_by_history(history, lattice, batch.leads[line], partials, path)
+            scores[number, 0] += scores[number, -1]
 
         for _ in range(min(kept, len(paths))):
             best = _best_row(scores)
@@ -116,8 +123,8 @@ def decode(
                 if first_key < end_key:
                     steps.append((first_key, end_key, partials[step].entry))
                 step = partials[step].rest
-            total, channel, tones, lexicon, ngram, by_vectors, user = scores[best]
-            terms = channel, tones, lexicon, ngram, by_vectors, user
+            total, channel, tones, lexicon, ngram, by_vectors, user, by_history = scores[best]
+            terms = channel, tones, lexicon, ngram, by_vectors, user, by_history
             rows.append((line, paths[best].is_contender, best, len(steps), total, terms))
             scores[best, 0] = -np.inf
     return rows, steps, spans
@@ -142,9 +149,17 @@ def _count_shared(old: Array, new: Array) -> int:
 
 @inline
 def _score_path(
-    vectors: Vectors, lattice: Lattice, topic: Array, partials: Array, path: Record, row: Array, scratch: _Scratch
+    vectors: Vectors,
+    lattice: Lattice,
+    batch: Batch,
+    line: int,
+    partials: Array,
+    path: Record,
+    row: Array,
+    scratch: _Scratch,
 ) -> None:
-    """Fill a row with the sum of a path's scores, and then the scores."""
+    """Fill a row with the sum of a path's scores, and then the scores, but for that of the history."""
+    topic = batch.topics[line]
     words, size = scratch.words, len(topic)
     for place in range(size):
         words[place] = topic[place]
@@ -162,12 +177,27 @@ def _score_path(
             size += 1
         step = partials[step].rest
 
+    channel -= min(-channel, batch.care)
     ngram = -path.ngram_cost
     if len(vectors.words):
         ngram *= 1.0 - vectors.share[0]
         by_vectors = score_words(vectors, words[:size], len(topic), scratch.vectors)
     row[0] = channel + tones + lexicon + ngram + by_vectors + user
     row[1], row[2], row[3], row[4], row[5], row[6] = channel, tones, lexicon, ngram, by_vectors, user
+
+
+@inline
+def _score_by_history(history: History, lattice: Lattice, lead: int, partials: Array, path: Record) -> float:
+    entries, total, step = lattice.entries, 0.0, path.first
+    while len(history.records) and partials[step].rest != MISSING:
+        entry, rest = partials[step].entry, partials[step].rest
+        cost = partials[step].ngram_cost - partials[rest].ngram_cost + entries.costs[entry]
+        logprob = lattice.spans[partials[step].span].user_bonus - cost
+        text = entries.text[entries.text_bounds[entry] : entries.text_bounds[entry + 1]]
+        score, lead = score_word(history, lead, text, logprob)
+        total += score
+        step = rest
+    return total
 
 
 @inline

@@ -33,7 +33,9 @@ class LiveSearch:
         return leaders
 
     def candidates(self, keys: str, context: str) -> list[Candidate]:
-        return make_candidates(self.paths(keys, context), self._pipeline.script, self._pipeline.last_pick(keys))
+        return make_candidates(
+            self.paths(keys, context), self._pipeline.script, self._pipeline.last_pick(keys, context)
+        )
 
     def first_words(self, find: Callable[..., Array], in_list_order: bool = False) -> Iterator[Path]:
         """The words that a kernel finds in the last search, best first. Each batch repeats the one before it.

@@ -22,6 +22,7 @@ NGRAM = "ngram"  # This is P(words | context), less the share that the vectors t
 VECTORS = "vectors"
 USER = "user"  # This is what the user's own words gain.
 DECODER_SCORES = {CHANNEL, TONES, LEXICON, NGRAM, VECTORS, USER}
+HISTORY = "history"  # The decoder adds this if the user has lately written some of the text.
 # These two only put a candidate in its place.
 LAST_PICK = "last pick"
 LATE = "late"

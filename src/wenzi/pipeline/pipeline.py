@@ -21,10 +21,12 @@ from wenzi.search.astar import NBestOptions
 from wenzi.search.viterbi import Beam
 from wenzi.user.guest import Guest
 from wenzi.user.memory import Memory
+from wenzi.user.pins import Pin
 from wenzi.user.settings import Settings
 
 # Stopping in the middle of a clause costs more the longer the line is, up to a limit.
 _OPEN_COST, _OPEN_COST_PER_SOUND, _MOST_OPEN_COST = 0.2, 0.2, 1.3
+_CARE = 0.5
 _FEW_KEYS = 16  # For so few keys, a second search costs little.
 _MAX_HYPOTHESES = 100_000  # A beam is widened for a long list only up to this many in a line.
 _NEEDED_CORRECTION = 1.0  # A widened search keeps only the corrections within this cost of the best path.
@@ -65,7 +67,7 @@ class Pipeline:
     def convert(self, lines: Sequence[Line], n: int) -> list[list[Candidate]]:
         """From one to `n` candidates for each line, best first."""
         found = zip(lines, self.find_paths(lines, n), strict=True)
-        return [make_candidates(paths, self.script, self.last_pick(keys))[:n] for (keys, _), paths in found]
+        return [make_candidates(paths, self.script, self.last_pick(*line))[:n] for line, paths in found]
 
     def find_paths(self, lines: Sequence[Line], n: int) -> list[list[Path]]:
         """All the stages but the last."""
@@ -87,7 +89,7 @@ class Pipeline:
         read = [self.channel.read(check_keys(keys)) for keys in lines]
         sounds = (len(line.symbols) / self.channel.keys_per_sound for line in read)
         open_costs = [min(_OPEN_COST + _OPEN_COST_PER_SOUND * count, _MOST_OPEN_COST) for count in sounds]
-        return Input([line.typed for line in read], *self.channel.arcs(read), np.array(open_costs))
+        return Input([line.typed for line in read], *self.channel.arcs(read), np.array(open_costs), _CARE)
 
     def new_decoder(self, depth: Depth | None = None, is_incremental: bool = False) -> Decoder:
         return Decoder(self._scorers, self.memory.dictionary, (depth or self.depth).beam, is_incremental)
@@ -104,9 +106,13 @@ class Pipeline:
         """The middle stages: decode and rescore. Each list has its contenders, and up to `n` paths within `margin`."""
         return self._rescored(self._decode(decoder, given, contexts, n, margin, depth or self.depth))
 
-    def last_pick(self, keys: str) -> Candidate | None:
-        """What the user last picked for the same keys."""
-        pin = self.memory.pinned(keys)
+    def pinned(self, keys: str, context: str) -> Pin | None:
+        """What the user last picked for the same keys in the same context, or with none."""
+        return self.memory.pinned(keys, context, self.context_reader.lead_of)
+
+    def last_pick(self, keys: str, context: str) -> Candidate | None:
+        """That pick, as a candidate."""
+        pin = self.pinned(keys, context)
         if pin is None:
             return None
         path = Path.of([Word(self.script.read(pin.text), keys)])
@@ -121,9 +127,8 @@ class Pipeline:
         self, decoder: Decoder, given: Input, contexts: Contexts, n: int, margin: float, depth: Depth
     ) -> list[NBest]:
         kept = max(n, depth.n) if self.rescorers else n  # With no rescorer left, the other contenders have lost.
-        return decoder.decode(
-            self.memory.dictionary, given, contexts, NBestOptions(n, margin, depth.n, depth.margin), kept
-        )
+        options = NBestOptions(n, margin, depth.n, depth.margin)
+        return decoder.decode(self.memory.dictionary, given, contexts, options, kept, self.memory.history)
 
     def _rescored(self, lists: list[NBest]) -> list[NBest]:
         for rescorer in self.rescorers:
@@ -159,7 +164,8 @@ class Pipeline:
         wide = Beam(max(size, min(size + 2 * n, _MAX_HYPOTHESES // (len(keys) + 1))), math.inf)
         contexts = self.context_reader.read([nbest.context])
         decoder = self.new_decoder(Depth(beam=wide))
-        [more] = decoder.decode(decoder.dictionary, given, contexts, NBestOptions(n, rescore_n=0), n)
+        options = NBestOptions(n, rescore_n=0)
+        [more] = decoder.decode(decoder.dictionary, given, contexts, options, n, self.memory.history)
         known = {path.text for path in nbest.paths}
         new = [path for path in more.paths if path.text not in known]
         nbest.paths[:] = best_first(nbest.paths + new)

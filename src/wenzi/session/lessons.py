@@ -1,4 +1,4 @@
-"""What there is to learn from the picks that made one commit."""
+"""What there is to learn from one commit."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -8,8 +8,10 @@ from typing import NamedTuple
 from wenzi.channels.typing.channel import TypingChannel
 from wenzi.pipeline.candidates import Candidate, CandidateSource
 from wenzi.pipeline.nbest import NO_ENTRY
-from wenzi.user.memory import Memory
-from wenzi.user.store import Lesson, Pin, Word
+from wenzi.pipeline.pipeline import Pipeline
+from wenzi.user.history import strings_of
+from wenzi.user.pins import Pin
+from wenzi.user.tables import Lesson, Word
 
 _LONGEST_PHRASE = 8  # A longer text is not learned as a word.
 _LONGEST_ALIGNED = 300  # A longer reading is not searched for fuzzy sounds.
@@ -49,15 +51,23 @@ def pick_of(candidate: Candidate, first_text: str, keys: str, reading: str) -> P
     return Pick(candidate.text, keys, words, source, any(word.is_correction for word in words))
 
 
-def lesson_of(picks: Sequence[Pick], memory: Memory, in_phrases: bool) -> Lesson:
-    """A correction teaches its words, and wins for the same keys from now on. One's own words count in any pick.
+def lesson_of(text: str, picks: Sequence[Pick], context: str, pipeline: Pipeline, in_phrases: bool) -> Lesson:
+    """All committed text joins the history. A correction also teaches its words, and wins here from now on.
 
     `in_phrases` tells that the search, and not the user, cut the line into these picks.
     """
+    reader, memory = pipeline.context_reader, pipeline.memory
+    lead = reader.lead_of(context)
+    is_generated = any(pick.source is CandidateSource.GENERATED for pick in picks)
+    strings = {} if is_generated else strings_of(lead, reader.marked(text))
+    if not picks:
+        return Lesson(strings=strings)
+
     words = [word for pick in picks for word in pick.words]
     keys, whole = "".join(pick.keys for pick in picks), _joined(words)
-    is_generated = any(pick.source is CandidateSource.GENERATED for pick in picks)
     is_corrected = any(pick.is_correction for pick in picks) and not is_generated
+    if list(pipeline.script.write([whole.text])) != [text] and len(text) == len(whole.text) > 1:
+        whole = whole._replace(text=text)  # The user chose other forms than the script's usual ones.
 
     learned = [word for word in words if word.is_correction or word.is_users]
     if len(picks) > 1 and len(whole.text) <= _LONGEST_PHRASE and (is_corrected or not in_phrases):
@@ -69,19 +79,22 @@ def lesson_of(picks: Sequence[Pick], memory: Memory, in_phrases: bool) -> Lesson
     pins: list[Pin] = []
     if is_corrected:
         if in_phrases:
-            pins += _phrase_pins(picks, memory.layout)
-        text = "".join(pick.text for pick in picks)
-        pins.append(Pin(memory.layout, memory.channel.usual_form(keys), text, whole.reading))
-    return Lesson(new_words, pins, {} if in_phrases else _habits(keys, whole.reading, memory.channel))
+            pins += _phrase_pins(picks, context, pipeline)
+        pins.append(Pin(memory.layout, memory.channel.usual_form(keys), text, whole.reading, lead))
+    habits = {} if in_phrases else _habits(keys, whole.reading, memory.channel)
+    return Lesson(new_words, pins, habits, strings)
 
 
-def _phrase_pins(picks: Sequence[Pick], layout: str) -> Iterator[Pin]:
+def _phrase_pins(picks: Sequence[Pick], context: str, pipeline: Pipeline) -> Iterator[Pin]:
     """A pin for each corrected phrase, and for its noun."""
+    layout = pipeline.memory.layout
     for pick in picks:
         if pick.is_correction:
-            yield Pin(layout, pick.keys, pick.text, _joined(pick.words).reading)
+            lead = pipeline.context_reader.lead_of(context)
+            yield Pin(layout, pick.keys, pick.text, _joined(pick.words).reading, lead)
             if pick.noun:
-                yield Pin(layout, *pick.noun, pick.words[0].reading)
+                yield Pin(layout, *pick.noun, pick.words[0].reading, lead)
+        context += pick.text
 
 
 def _phrases_around_corrections(words: Sequence[PickedWord]) -> Iterator[PickedWord]:

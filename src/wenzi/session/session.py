@@ -15,7 +15,7 @@ from wenzi.session.hints import BackgroundRescorer, Request
 from wenzi.session.keymap import plain_name, read_keymap
 from wenzi.session.lessons import Pick, lesson_of
 from wenzi.session.menu import Menu
-from wenzi.user.store import Undo
+from wenzi.user.tables import Undo
 
 _KEPT_CONTEXT = 500  # So many characters are kept of the text before the cursor.
 _MODIFIERS = ("Shift", "Control", "Alt", "Super", "Meta", "Caps", "Num")
@@ -46,6 +46,16 @@ class View(NamedTuple):
     handled: bool  # If it is false, the program gets the key itself.
 
 
+class _Undoable(NamedTuple):
+    """How to take back the last lesson that the user can notice, and that of any plain commit since."""
+
+    commit: Undo
+    correction: Undo
+
+
+_NO_UNDO = _Undoable([], [])
+
+
 class Session(ABC):
     """A front end may set `context`, which is the text before the cursor, and the modes.
 
@@ -66,7 +76,8 @@ class Session(ABC):
         self._search = LiveSearch(pipeline)
         self._keymap = read_keymap(self._settings.keys)
         self._commit = ""  # This text has been committed since the last view.
-        self._undo: Undo = []
+        self._undo = _NO_UNDO
+        self._is_context_private = False
         self._background = background
         self._request = Request(_NO_LINE, self.on_hint)
         self._shown_hint: Candidate | None = None
@@ -205,7 +216,7 @@ class Session(ABC):
         """Load or compile everything now, so that no key waits for it."""
         for key in "kana":
             self.press(key)
-        self.reset()
+        self._clear()
         self._pipeline.context_reader.predict("", 1)
         self._memory.warm_up()
 
@@ -247,22 +258,26 @@ class Session(ABC):
             self._send_and_predict(candidate.text)
 
     def _commit_picks(self, picks: Sequence[Pick]) -> None:
-        if self._memory.learns and not self.private:
-            lesson = lesson_of(picks, self._memory, self.picks_are_phrases)
-            undo = self._memory.learn(lesson) if any(lesson) else []
-            if lesson.pins or (lesson.words and len(picks) > 1):  # Only a lesson that the user notices is undone.
-                self._undo = undo
-        self._send_and_predict("".join([pick.text for pick in picks]))
+        self._send_and_predict("".join([pick.text for pick in picks]), picks)
+
+    def _learn(self, text: str, picks: Sequence[Pick]) -> None:
+        context = "" if self._is_context_private else self.context
+        lesson = lesson_of(text, picks, context, self._pipeline, self.picks_are_phrases)
+        if not any(lesson):
+            return
+        undo = self._memory.learn(lesson)
+        is_noticed = lesson.pins or (lesson.words and len(picks) > 1)
+        self._undo = _Undoable([], undo) if is_noticed else self._undo._replace(commit=undo)
 
     def _unlearn(self) -> None:
-        if self._memory.undo(self._undo):
-            self._undo = []
+        if self._memory.undo(self._undo.commit + self._undo.correction):
+            self._undo = _NO_UNDO
         self._update_menu()
 
     def _forget(self) -> None:
         if candidate := self._menu.get(self._menu.highlight):
             self._memory.forget({candidate.text, candidate.path.text})
-            self._undo = []
+            self._undo = _NO_UNDO
             self._update_menu()
 
     def _write(self, character: str) -> bool:
@@ -286,14 +301,19 @@ class Session(ABC):
         self._commit_raw()
         self.english = not self.english
 
-    def _send_and_predict(self, text: str) -> None:
-        self._send(text)
+    def _send_and_predict(self, text: str, picks: Sequence[Pick] = ()) -> None:
+        self._send(text, picks)
         if self._settings.prediction and text[-1].isalpha() and not text[-1].isascii():
             words = self._pipeline.context_reader.predict(self.context, self._settings.page_size)
             script = self._pipeline.script
             self._show([Candidate.of_text(word, "", script, CandidateSource.GENERATED) for word in words])
 
-    def _send(self, text: str) -> None:
+    def _send(self, text: str, picks: Sequence[Pick] = ()) -> None:
+        """Commit some text, and learn from it and from any picks that made it."""
+        if text and self._memory.learns and not self.private:
+            self._learn(text, picks)
+        if text:
+            self._is_context_private = self.private
         self._commit += text
         self.context = (self.context + text)[-_KEPT_CONTEXT:]
         self._clear()

@@ -13,7 +13,7 @@ from wenzi.text.kana import full_width
 from wenzi.text.outputs import FileKind
 from wenzi.user.lists.plain import NEEDS_GUARD
 from wenzi.user.readings import is_code, keys_of, language_of
-from wenzi.user.store import Word
+from wenzi.user.tables import Word
 
 _FORMAT_LANGUAGES = {"rime": "zh", "fcitx5": "zh", "mozc": "ja"}
 _READING = rf"[a-z' ]+|[ぁ-ー、。]+|\"?({'|'.join(LANGUAGES)}):.+"

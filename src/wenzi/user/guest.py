@@ -1,8 +1,12 @@
 """What one visitor's session remembers."""
 
+from collections.abc import Callable
+
 from wenzi.lexicon.dictionary import Dictionary
+from wenzi.user.history import History
 from wenzi.user.memory import Memory
-from wenzi.user.store import Lesson, Pin, Undo
+from wenzi.user.pins import Pin, Pins
+from wenzi.user.tables import Lesson, Undo
 
 _MOST_PINS = 1000
 
@@ -13,17 +17,22 @@ class Guest(Memory):
     def __init__(self, host: Memory) -> None:
         super().__init__(host.stock, host.channel, host.script, None)
         self._host = host
+        self._picked: list[Pin] = []  # The oldest comes first.
 
     @property
     def dictionary(self) -> Dictionary:
         return self._host.dictionary
 
     @property
+    def history(self) -> History:
+        return self._host.history
+
+    @property
     def learns(self) -> bool:
         return True
 
-    def pinned(self, keys: str) -> Pin | None:
-        return super().pinned(keys) or self._host.pinned(keys)
+    def pinned(self, keys: str, context: str, lead_of: Callable[[str], str]) -> Pin | None:
+        return super().pinned(keys, context, lead_of) or self._host.pinned(keys, context, lead_of)
 
     def pinned_after(self, start: str) -> list[Pin]:
         return super().pinned_after(start) + self._host.pinned_after(start)
@@ -32,24 +41,18 @@ class Guest(Memory):
         self._host.refresh()
 
     def learn(self, lesson: Lesson) -> Undo:
-        """To undo it, each of its keys gets back its old pin, or none."""
-        undo: Undo = [(pin.keys, self._pins.pop(pin.keys, ())) for pin in lesson.pins]
-        self._keep([*self._pins.values(), *lesson.pins])
-        return undo[::-1]
+        """To undo it, its pins are taken away again."""
+        if lesson.pins:
+            self._keep([*self._picked, *lesson.pins])
+        return [("", pin) for pin in lesson.pins]
 
     def undo(self, undo: Undo) -> bool:
-        pins = dict(self._pins)
-        for keys, old in undo:
-            if old:
-                pins[keys] = Pin._make(map(str, old))
-            else:
-                pins.pop(keys, None)
-        self._keep(list(pins.values()))
+        self._keep([pin for pin in self._picked if not any(pin is undone for _, undone in undo)])
         return True
 
     def forget(self, texts: set[str]) -> None:
-        self._keep([pin for pin in self._pins.values() if not any(text in pin.text for text in texts)])
+        self._keep([pin for pin in self._picked if not any(text in pin.text for text in texts)])
 
     def _keep(self, pins: list[Pin]) -> None:
-        self._pins = {pin.keys: pin for pin in pins[-_MOST_PINS:]}
-        self._sorted_keys = []
+        self._picked = pins[-_MOST_PINS:]
+        self._pins = Pins(self._picked)

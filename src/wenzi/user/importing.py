@@ -11,7 +11,7 @@ from wenzi.text.script import is_traditional
 from wenzi.user.lists import read_list
 from wenzi.user.lists.entries import Entry, Spelling, WordList, has_han, has_kana, is_all_han
 from wenzi.user.readings import Reader, as_code, is_code, language_of, parse_kana, plain_kana
-from wenzi.user.store import Word
+from wenzi.user.tables import Word
 
 _LONGEST_READING = 8 * MAX_WORD_LENGTH
 _SHORT_LIST = 20

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from wenzi.text.script import find_traditional, simplify
 from wenzi.user.readings import is_code
-from wenzi.user.store import Word
+from wenzi.user.tables import Word
 
 
 def simplified_forms(words: Sequence[Word]) -> dict[Word, str]:

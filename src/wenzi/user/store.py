@@ -1,7 +1,4 @@
-"""The user's database. It holds strings and no numbers of any model, and several processes may have it open.
-
-Each change stamps its rows with a new revision, so that others read only what is new. Taking a row away starts a new
-epoch, and then they read everything.
+"""The file of the user's database, which several processes may have open. `tables.py` has what is in it.
 
 While another process is writing, a lesson waits in a file beside the database, so that it outlasts its own process.
 """
@@ -11,67 +8,26 @@ import logging
 import os
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from platformdirs import user_data_path
 
 from wenzi.core.errors import WenziError
 from wenzi.core.limits import MAX_USER_WORDS
 from wenzi.text.outputs import write_blocks
+from wenzi.user import tables
+from wenzi.user.history import Seen
+from wenzi.user.tables import Contents, Lesson, State, Undo, Word
 
-FILE, VERSION = "user.db", 1
-_SCHEMA = f"""
-CREATE TABLE words (text TEXT, reading TEXT, weight REAL, picks INTEGER, revision INTEGER, PRIMARY KEY (text, reading));
-CREATE TABLE pins (layout TEXT, keys TEXT, text TEXT, reading TEXT, revision INTEGER, PRIMARY KEY (layout, keys));
-CREATE TABLE habits (name TEXT PRIMARY KEY, shown REAL, chances REAL);
-CREATE TABLE state (epoch INTEGER, revision INTEGER);
-CREATE INDEX new_words ON words (revision);
-CREATE INDEX new_pins ON pins (revision);
-INSERT INTO state VALUES (abs(random() / 2), 0);
-PRAGMA user_version = {VERSION}
-"""
+FILE = "user.db"
 _WAITING, _DAMAGED = "waiting", "damaged"  # These name the files that may lie beside the database.
-_FADING = 0.98  # of what is known of a habit, with each new chance to show it
 
 
 def user_folder() -> Path:
     """Where the commands keep the database and look for settings."""
     return Path(os.environ.get("WENZI_USER_DIR") or user_data_path("wenzi", appauthor=False)).expanduser()
-
-
-class Word(NamedTuple):
-    text: str
-    reading: str  # sounds, with spaces between them
-    weight: float = 0.0  # its count in a list that was imported
-    picks: int = 0
-
-
-class Pin(NamedTuple):
-    """What was last picked for some keys."""
-
-    layout: str
-    keys: str
-    text: str
-    reading: str
-
-
-class Lesson(NamedTuple):
-    words: list[Word]  # each was picked once more
-    pins: list[Pin]
-    habits: Mapping[str, tuple[float, float]]  # how often each showed, and how often it could have
-
-
-class Contents(NamedTuple):
-    state: tuple[int, int]  # the epoch and the revision
-    words: list[Word]
-    pins: list[Pin]
-    habits: dict[str, tuple[float, float]]
-
-
-Undo = list[tuple[str, tuple[object, ...]]]  # statements
 
 
 class Store:
@@ -84,7 +40,7 @@ class Store:
         self.was_damaged = False
         self._has_waiting = bool(self._beside(_WAITING))
 
-    def read(self, since: tuple[int, int] = (0, 0)) -> Contents:
+    def read(self, since: State = tables.NO_STATE) -> Contents:
         """What has changed since a state, or everything if the epoch is another. Habits come whole with any change."""
         if self._has_waiting:
             with suppress(WenziError), self._change():  # Any change takes in the lessons that wait.
@@ -92,50 +48,41 @@ class Store:
         with suppress(DamagedError):
             if self.path.exists():
                 with self._transaction("BEGIN") as database:
-                    state = database.execute("SELECT epoch, revision FROM state").fetchone()
-                    if state == since:
-                        return Contents(state, [], [], {})
-                    after = (since[1] if state[0] == since[0] else -1,)
-                    words = database.execute("SELECT text, reading, weight, picks FROM words WHERE revision > ?", after)
-                    pins = database.execute("SELECT layout, keys, text, reading FROM pins WHERE revision > ?", after)
-                    habits = {
-                        name: (shown, chances) for name, shown, chances in database.execute("SELECT * FROM habits")
-                    }
-                    return Contents(state, list(map(Word._make, words)), list(map(Pin._make, pins)), habits)
-        return Contents((0, 0), [], [], {})
+                    return tables.read(database, since)
+        return Contents()
 
-    def add(self, words: Iterable[Word]) -> None:
-        """All or none. A word that is there takes the new weight, and keeps its picks if they are more."""
-        with self._change() as (database, revision):
-            database.executemany(
-                """INSERT INTO words VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
-                SET weight = excluded.weight, picks = max(picks, excluded.picks), revision = excluded.revision""",
-                ((*word, revision) for word in words),
-            )
-            if database.execute("SELECT count(*) FROM words").fetchone()[0] > MAX_USER_WORDS:
+    def read_history(self) -> list[Seen]:
+        with self._transaction("BEGIN") as database:
+            return tables.read_history(database)
+
+    def add(self, words: Iterable[Word], learned: Contents | None = None) -> None:
+        """Import words, and perhaps the rest of what an export held. It is all or none."""
+        with self._change(is_new_epoch=True) as (database, revision):
+            if tables.add_words(database, revision, words) > MAX_USER_WORDS:
                 raise WenziError(f"{self.path}: would pass the limit of {MAX_USER_WORDS:,} words; import fewer")
+            if learned:
+                tables.add_learned(database, revision, learned)
 
     def learn(self, lesson: Lesson) -> Undo:
         """A lesson that has to wait cannot be undone."""
         try:
             with self._change() as (database, revision):
-                return _write_lesson(database, revision, lesson)
+                return tables.write_lesson(database, revision, lesson)
         except BusyError:
             name = f"{FILE}.{_WAITING}-{time.time_ns():020}-{os.urandom(2).hex()}"
-            write_blocks(self.path.with_name(name), [json.dumps(lesson).encode()], private=True)
+            write_blocks(self.path.with_name(name), [json.dumps(lesson, default=dict).encode()], private=True)
             self._has_waiting = True
             return []
 
     def undo(self, statements: Undo) -> None:
-        with self._change(removing=True) as (database, _):
+        with self._change(is_new_epoch=True) as (database, _):
             for statement in statements:
                 database.execute(*statement)
 
     def forget(self, text: str) -> int:
-        """One word, and the picks that hold it. Returns how many there were."""
-        with self._change(removing=True) as (database, _):
-            count = database.execute("DELETE FROM words WHERE text = ?", (text,)).rowcount
-            count += database.execute("DELETE FROM pins WHERE instr(text, ?)", (text,)).rowcount
+        """One word, the picks that hold it, and its traces in the history. Returns 0 if it was not known."""
+        with self._change(is_new_epoch=True) as (database, _):
+            count = tables.forget(database, text)
         database.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # This leaves no copy in the log.
         return count
 
@@ -148,9 +95,8 @@ class Store:
             path.unlink(missing_ok=True)
 
     def _erase(self) -> None:
-        with self._change(removing=True) as (database, _):
-            for table in ("words", "pins", "habits"):
-                database.execute(f"DELETE FROM {table}")
+        with self._change(is_new_epoch=True) as (database, _):
+            tables.erase(database)
         with self._transaction("VACUUM") as database:
             is_blocked, _, _ = database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
         if is_blocked:
@@ -161,17 +107,15 @@ class Store:
         return sorted(self.path.parent.glob(f"{FILE}.{kind}-*"))
 
     @contextmanager
-    def _change(self, removing: bool = False) -> Iterator[tuple[sqlite3.Connection, int]]:
+    def _change(self, is_new_epoch: bool = False) -> Iterator[tuple[sqlite3.Connection, int]]:
         """A transaction and its revision. Lessons that wait go first. The lock lets one process at them."""
         with self._transaction("BEGIN IMMEDIATE") as database:
-            database.execute("UPDATE state SET epoch = epoch + ?, revision = revision + 1", (removing,))
+            database.execute("UPDATE state SET epoch = epoch + ?, revision = revision + 1", (is_new_epoch,))
             [revision] = database.execute("SELECT revision FROM state").fetchone()
             waiting = self._beside(_WAITING)
             for path in waiting:
                 with suppress(ValueError, FileNotFoundError):  # One damaged lesson must not stop all learning.
-                    words, pins, habits = json.loads(path.read_bytes())
-                    lesson = Lesson([Word(*word) for word in words], [Pin(*pin) for pin in pins], habits)
-                    _write_lesson(database, revision, lesson)
+                    tables.write_lesson(database, revision, Lesson.of_json(path.read_bytes()))
             yield database, revision
             for path in waiting:
                 path.unlink(missing_ok=True)
@@ -212,16 +156,14 @@ class Store:
 
     def _prepare(self, database: sqlite3.Connection) -> None:
         database.executescript("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON")
-        if not database.execute("PRAGMA user_version").fetchone()[0]:
+        if tables.version_of(database) < tables.VERSION:
             with database:
                 database.execute("BEGIN IMMEDIATE")
-                for statement in [] if database.execute("PRAGMA user_version").fetchone()[0] else _SCHEMA.split(";"):
-                    database.execute(statement)
-        if (version := database.execute("PRAGMA user_version").fetchone()[0]) > VERSION:
+                tables.migrate(database)
+        if (version := tables.version_of(database)) > tables.VERSION:
             raise WenziError(f"{self.path}: format {version} is from a later Wenzi; upgrade to open it")
-        with suppress(
-            sqlite3.OperationalError
-        ):  # another process is making the same change, or the folder is read-only
+        # Another process may be making the same change, or the folder may be read-only.
+        with suppress(sqlite3.OperationalError):
             database.execute("PRAGMA journal_mode = WAL")
 
     def _close(self) -> None:
@@ -240,32 +182,6 @@ class Store:
             f"wenzi: {self.path} was damaged, and is kept as {aside}; starting a new one"
         )
         return f"{self.path}: was damaged, so nothing was changed; try again"
-
-
-def _write_lesson(database: sqlite3.Connection, revision: int, lesson: Lesson) -> Undo:
-    undo: Undo = []
-
-    def remember(table: str, key: str, values: tuple[object, ...]) -> tuple[float, ...]:
-        """Note how to restore a row. Returns its fields after the key, or zeros if there is no such row."""
-        row = database.execute(f"SELECT * FROM {table} WHERE {key}", values).fetchone()
-        if not row:
-            undo.insert(0, (f"DELETE FROM {table} WHERE {key}", values))
-            return 0, 0
-        undo.insert(0, (f"REPLACE INTO {table} VALUES ({', '.join('?' * len(row))})", row))
-        return tuple(row[len(values) :])
-
-    for text, reading, _, _ in lesson.words:
-        weight, picks, *_ = remember("words", "text = ? AND reading = ?", (text, reading))
-        database.execute("REPLACE INTO words VALUES (?, ?, ?, ?, ?)", (text, reading, weight, picks + 1, revision))
-    for pin in lesson.pins:
-        remember("pins", "layout = ? AND keys = ?", pin[:2])
-        database.execute("REPLACE INTO pins VALUES (?, ?, ?, ?, ?)", (*pin, revision))
-    for name, (shown, chances) in lesson.habits.items():
-        old_shown, old_chances = remember("habits", "name = ?", (name,))
-        fading = _FADING**chances
-        sums = old_shown * fading + shown, old_chances * fading + chances
-        database.execute("REPLACE INTO habits VALUES (?, ?, ?)", (name, *sums))
-    return undo
 
 
 class BusyError(WenziError):

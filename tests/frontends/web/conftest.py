@@ -5,7 +5,8 @@ from threading import Thread
 import pytest
 from server import serving
 
-from wenzi.user.store import Store, Word
+from wenzi.user.store import Store
+from wenzi.user.tables import Word
 
 
 @pytest.fixture(scope="session")

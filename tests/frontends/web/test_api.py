@@ -19,7 +19,8 @@ from wenzi.frontends.web.app import create_app
 from wenzi.frontends.web.engines import Engines
 from wenzi.frontends.web.guard import Policy
 from wenzi.user.settings import save_setting
-from wenzi.user.store import Store, Word
+from wenzi.user.store import Store
+from wenzi.user.tables import Word
 
 TOKEN = "0123456789abcdef"
 

@@ -77,12 +77,12 @@ def phrases_of(path: Path) -> list[Phrase]:
     return [_phrase(group, dictionary) for group in groups]
 
 
-def with_last_pick(pipeline: Pipeline, phrase: Phrase) -> Phrase:
-    """The phrase as the user last wrote it, or else with its noun so."""
-    if last_pick := pipeline.last_pick(phrase.kana):
+def with_last_pick(pipeline: Pipeline, phrase: Phrase, context: str) -> Phrase:
+    """The phrase as the user last wrote it in this context, or else with its noun so."""
+    if last_pick := pipeline.last_pick(phrase.kana, context):
         return phrase._replace(candidate=last_pick)
     noun = phrase.noun
-    if noun and (last_pick := pipeline.last_pick(noun.keys)) and is_noun(last_pick.text):
+    if noun and (last_pick := pipeline.last_pick(noun.keys, context)) and is_noun(last_pick.text):
         text = last_pick.text + phrase.candidate.text.removeprefix(noun.text)
         return phrase._replace(candidate=Candidate.of_text(text, phrase.kana, AS_WRITTEN, CandidateSource.LAST_PICK))
     return phrase

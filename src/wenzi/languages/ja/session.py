@@ -143,15 +143,18 @@ class JapaneseSession(Session):
         keys = self._typed.settled()
         self._phrases = self._phrases_for(keys, self.context)
         kana = self._pipeline.channel.usual_form(keys)
-        last_pick = self._pipeline.last_pick(kana)
+        last_pick = self._pipeline.last_pick(kana, self.context)
         if last_pick and last_pick.text != self._text_before(len(self._phrases)):
             self._phrases = [Phrase(kana, keys, last_pick)]
         self._first_text = self._text_before(len(self._phrases))
         self._focus_on(0)
 
     def _phrases_for(self, keys: str, context: str) -> list[Phrase]:
-        best = self._search.paths(keys, context)[0]
-        return [with_last_pick(self._pipeline, phrase) for phrase in phrases_of(best)]
+        phrases = []
+        for phrase in phrases_of(self._search.paths(keys, context)[0]):
+            phrases.append(with_last_pick(self._pipeline, phrase, context))
+            context += phrases[-1].candidate.text
+        return phrases
 
     def _text_before(self, number: int) -> str:
         return "".join([phrase.candidate.text for phrase in self._phrases[:number]])

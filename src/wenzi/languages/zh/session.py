@@ -58,7 +58,7 @@ class ChineseSession(Session):
 
     def _choose(self, candidate: Candidate) -> None:
         typed, first = self._typed, self._menu.get(0) or candidate
-        keys, pin = typed.covered_by(candidate.length), self._memory.pinned(typed.open_keys)
+        keys, pin = typed.covered_by(candidate.length), self._pipeline.pinned(*self._line())
         pick = pick_of(candidate, first.path.text, keys, pin.reading if pin else "")
         typed.accept(pick._replace(is_correction=not first.text.startswith(candidate.text)))
         if typed.keys:

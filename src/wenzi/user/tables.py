@@ -1,0 +1,202 @@
+"""The tables of the user's database. They hold strings, and no numbers of any model.
+
+Each change stamps its rows with a new revision, or in the history with a later time, so that other processes read only
+what is new. Taking a row away, or importing, starts a new epoch, and then they read everything.
+"""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from sqlite3 import Connection
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+from wenzi.user.history import BREAK, LONGEST, SPAN, Seen, faded
+from wenzi.user.pins import Pin
+
+# Each of these leads to the next version of the format. A new database takes them all.
+_MIGRATIONS = [
+    """
+    CREATE TABLE words (
+        text TEXT, reading TEXT, weight REAL, picks INTEGER, revision INTEGER, PRIMARY KEY (text, reading)
+    );
+    CREATE TABLE pins (layout TEXT, keys TEXT, text TEXT, reading TEXT, revision INTEGER, PRIMARY KEY (layout, keys));
+    CREATE TABLE habits (name TEXT PRIMARY KEY, shown REAL, chances REAL);
+    CREATE TABLE state (epoch INTEGER, revision INTEGER);
+    CREATE INDEX new_words ON words (revision);
+    CREATE INDEX new_pins ON pins (revision);
+    INSERT INTO state VALUES (abs(random() / 2), 0)
+    """,
+    f"""
+    ALTER TABLE pins RENAME TO old_pins;
+    CREATE TABLE pins (
+        layout TEXT, keys TEXT, lead TEXT, text TEXT, reading TEXT, revision INTEGER, PRIMARY KEY (layout, keys, lead)
+    ) WITHOUT ROWID;
+    INSERT INTO pins SELECT layout, keys, '{BREAK}', text, reading, revision FROM old_pins;
+    DROP TABLE old_pins;
+    CREATE INDEX new_pins ON pins (revision);
+    CREATE TABLE history (text TEXT PRIMARY KEY, weight REAL, time INTEGER) WITHOUT ROWID;
+    CREATE INDEX new_history ON history (time);
+    ALTER TABLE state ADD COLUMN clock INTEGER DEFAULT 0
+    """,
+]
+VERSION = len(_MIGRATIONS)
+_HABIT_FADING = 0.98  # What is known of a habit fades so with each new chance to show it.
+_NOTHING: Mapping[str, Any] = MappingProxyType({})
+_PUT_PIN = "REPLACE INTO pins (layout, keys, text, reading, lead, revision) VALUES (?, ?, ?, ?, ?, ?)"
+_PUT_HABIT = "REPLACE INTO habits VALUES (?, ?, ?)"
+_PUT_STRING = "REPLACE INTO history VALUES (?, ?, ?)"
+
+Habits = Mapping[str, tuple[float, float]]  # These are how often each showed, and how often it could have.
+Undo = list[tuple[str, tuple[object, ...]]]  # These are statements, with their parameters.
+
+
+class Word(NamedTuple):
+    text: str
+    reading: str  # These are sounds, with spaces between them.
+    weight: float = 0.0  # This is its count in a list that was imported.
+    picks: int = 0
+
+
+class Lesson(NamedTuple):
+    words: Sequence[Word] = ()  # Each was picked once more.
+    pins: Sequence[Pin] = ()
+    habits: Habits = _NOTHING
+    strings: Mapping[str, int] = _NOTHING  # Each was committed so many times more.
+
+    @classmethod
+    def of_json(cls, data: bytes) -> "Lesson":
+        words, pins, habits, strings = json.loads(data)
+        return cls([Word(*word) for word in words], [Pin(*pin) for pin in pins], habits, strings)
+
+
+class State(NamedTuple):
+    epoch: int
+    revision: int
+    clock: int  # So many characters have been committed.
+
+
+NO_STATE = State(0, 0, 0)
+
+
+class Contents(NamedTuple):
+    state: State = NO_STATE
+    words: Sequence[Word] = ()
+    pins: Sequence[Pin] = ()  # The oldest comes first.
+    habits: Habits = _NOTHING
+    history: Sequence[Seen] = ()
+
+
+def version_of(database: Connection) -> int:
+    version: int = database.execute("PRAGMA user_version").fetchone()[0]
+    return version
+
+
+def migrate(database: Connection) -> None:
+    """Make the tables, or bring them up to date. It must run in a transaction, so that it is done whole and once."""
+    for version in range(version_of(database), VERSION):
+        for statement in _MIGRATIONS[version].split(";"):
+            database.execute(statement)
+        database.execute(f"PRAGMA user_version = {version + 1}")
+
+
+def read(database: Connection, since: State) -> Contents:
+    state = _state_of(database)
+    if state == since:
+        return Contents(state)
+    is_whole = state.epoch != since.epoch
+    after = (-1 if is_whole else since.revision,)
+    words = database.execute("SELECT text, reading, weight, picks FROM words WHERE revision > ?", after)
+    pins = database.execute(
+        "SELECT layout, keys, text, reading, lead FROM pins WHERE revision > ? ORDER BY revision", after
+    )
+    habits = {name: (shown, chances) for name, shown, chances in database.execute("SELECT * FROM habits")}
+    history = read_history(database, None if is_whole else since.clock)
+    return Contents(state, list(map(Word._make, words)), list(map(Pin._make, pins)), habits, history)
+
+
+def read_history(database: Connection, after: int | None = None) -> list[Seen]:
+    if after is None:
+        return list(map(Seen._make, database.execute("SELECT * FROM history")))
+    return list(map(Seen._make, database.execute("SELECT * FROM history WHERE time > ?", (after,))))
+
+
+def add_words(database: Connection, revision: int, words: Iterable[Word]) -> int:
+    """A word that is there takes the new weight, and keeps its picks if they are more. Returns how many there are."""
+    database.executemany(
+        """INSERT INTO words VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+        SET weight = excluded.weight, picks = max(picks, excluded.picks), revision = excluded.revision""",
+        ((*word, revision) for word in words),
+    )
+    count: int = database.execute("SELECT count(*) FROM words").fetchone()[0]
+    return count
+
+
+def add_learned(database: Connection, revision: int, learned: Contents) -> None:
+    """Take in the pins, habits and history of another database. Doing it twice changes nothing more."""
+    clock = max(_state_of(database).clock, learned.state.clock)
+    shift = clock - learned.state.clock  # Each string keeps its age.
+    database.execute("UPDATE history SET time = time + ? - (SELECT clock FROM state)", (clock,))
+    database.executemany(_PUT_PIN, ((*pin, revision + number) for number, pin in enumerate(learned.pins)))
+    database.executemany(_PUT_HABIT, ((name, *counts) for name, counts in learned.habits.items()))
+    database.executemany(
+        """INSERT INTO history VALUES (?, ?, ?) ON CONFLICT DO UPDATE
+        SET weight = max(weight, excluded.weight), time = max(time, excluded.time)""",
+        ((text, weight, time + shift) for text, weight, time in learned.history),
+    )
+    database.execute("UPDATE state SET clock = ?, revision = revision + ?", (clock, len(learned.pins)))
+
+
+def write_lesson(database: Connection, revision: int, lesson: Lesson) -> Undo:
+    undo: Undo = []
+
+    def remember(table: str, key: str, values: tuple[object, ...]) -> tuple[float, ...]:
+        """Note how to restore a row. Returns its fields after the key, or zeros if there is no such row."""
+        row = database.execute(f"SELECT * FROM {table} WHERE {key}", values).fetchone()
+        if not row:
+            undo.append((f"DELETE FROM {table} WHERE {key}", values))
+            return 0, 0
+        undo.append((f"REPLACE INTO {table} VALUES ({', '.join('?' * len(row))})", row))
+        return tuple(row[len(values) :])
+
+    for text, reading, _, _ in lesson.words:
+        weight, picks, *_ = remember("words", "text = ? AND reading = ?", (text, reading))
+        database.execute("REPLACE INTO words VALUES (?, ?, ?, ?, ?)", (text, reading, weight, picks + 1, revision))
+    for pin in lesson.pins:
+        remember("pins", "layout = ? AND keys = ? AND lead = ?", (pin.layout, pin.keys, pin.lead))
+        database.execute(_PUT_PIN, (*pin, revision))
+    for name, (shown, chances) in lesson.habits.items():
+        old_shown, old_chances = remember("habits", "name = ?", (name,))
+        fading = _HABIT_FADING**chances
+        database.execute(_PUT_HABIT, (name, old_shown * fading + shown, old_chances * fading + chances))
+    if lesson.strings:
+        length = sum(count for text, count in lesson.strings.items() if len(text) == 1)
+        clock = _state_of(database).clock + length
+        for text, count in lesson.strings.items():
+            weight, time = remember("history", "text = ?", (text,))
+            database.execute(_PUT_STRING, (text, round(faded(weight, clock - time) + count, 3), clock))
+        database.execute("UPDATE state SET clock = ?", (clock,))
+        database.execute("DELETE FROM history WHERE time < ?", (clock - SPAN,))
+    return undo[::-1]
+
+
+def forget(database: Connection, text: str) -> int:
+    """The history loses the word's characters, and every string with two of them in a row, so that no trace is left."""
+    count = database.execute("DELETE FROM words WHERE text = ?", (text,)).rowcount
+    count += database.execute("DELETE FROM pins WHERE instr(text, ?)", (text,)).rowcount
+    count += database.execute("DELETE FROM history WHERE text = ?", (text[:LONGEST],)).rowcount
+    if count:
+        parts = [(text[start : start + 2],) for start in range(max(len(text) - 1, 1))]
+        database.executemany("DELETE FROM history WHERE instr(text, ?)", parts)
+        database.executemany("DELETE FROM history WHERE text = ?", ((character,) for character in text))
+        database.executemany("DELETE FROM pins WHERE lead = ?", parts)
+    return count
+
+
+def erase(database: Connection) -> None:
+    for table in ("words", "pins", "habits", "history"):
+        database.execute(f"DELETE FROM {table}")
+    database.execute("UPDATE state SET clock = 0")
+
+
+def _state_of(database: Connection) -> State:
+    return State._make(database.execute("SELECT epoch, revision, clock FROM state").fetchone())

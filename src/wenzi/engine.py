@@ -69,7 +69,7 @@ class Engine:
         """What `convert` gives for each line, in order, found on all cores as the lines are read."""
         if isinstance(lines, str):
             raise TypeError("expected a list of lines, not one string")
-        spread = map if self.settings.neural else in_threads  # A network uses all cores by itself.
+        spread = map if self.settings.is_neural(self.lang) else in_threads  # A network uses all cores by itself.
         for batch in spread(lambda batch: self._convert(batch, n), _batches(lines, check_count(n))):
             yield from batch
 

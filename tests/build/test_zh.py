@@ -52,7 +52,7 @@ def test_cleaning(known, tmp_path):
 
 def test_word_lists(tmp_path):
     (tmp_path / "a").write_text("# Rime\n---\nname: a\n...\n\n西安\txi'an\t2\n西安\txi an\n", "gb18030")
-    assert read_word_lists([tmp_path / "a"], {"xi", "an", "ni", "xian"}) == {
+    assert read_word_lists([tmp_path / "a"], {"xi", "an", "ni", "xian"}).words == {
         "西安": {parse_reading(["xi", "an"]): pytest.approx(3.2)}
     }
 
@@ -71,4 +71,4 @@ def test_a_bad_row_is_named(tmp_path, row):
 )
 def test_word_lists_are_read_as_for_import(tmp_path, text):
     (tmp_path / "a").write_text(text, "utf-8")
-    assert read_word_lists([tmp_path / "a"], {"xi", "an"}) == {"西安": {parse_reading(["xi", "an"]): 1000.1}}
+    assert read_word_lists([tmp_path / "a"], {"xi", "an"}).words == {"西安": {parse_reading(["xi", "an"]): 1000.1}}

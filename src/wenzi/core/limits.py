@@ -11,6 +11,7 @@ MAX_CANDIDATES = 1000
 MAX_COMPOSITION = 1000  # keys in a session that are not yet picked for
 MAX_USER_WORDS = 1_000_000
 MAX_WORD_LENGTH = 64
+MAX_TYPED = 300_000  # characters in a text that a simulated typist types
 MAX_STROKES = 100  # in a drawn character
 MAX_POINTS = 20_000  # likewise
 MAX_ROW = 100  # drawn characters that are read together

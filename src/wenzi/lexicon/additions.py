@@ -83,10 +83,13 @@ def add(index: Index, trie: Trie, more: Additions, word_class: int, class_cost: 
             node = follow(index, node, sound) or _add_node(index, node, sound)
 
         word, cost, is_stored = word_class, class_cost, False
-        for entry in range(*stored_at(index, node)):
-            if _spells(entries, entry, text):
-                word, cost, is_stored = widen(entries.words[entry]), entries.costs[entry], True
         own_mass = 10.0 ** (logprob_of(trie, 0, word) - cost)
+        for entry in range(*stored_at(index, node)):  # A text may have several entries, and the likeliest counts.
+            if _spells(entries, entry, text):
+                stored_mass = 10.0 ** (logprob_of(trie, 0, widen(entries.words[entry])) - entries.costs[entry])
+                if not is_stored or stored_mass > own_mass:
+                    word, cost = widen(entries.words[entry]), entries.costs[entry]
+                    own_mass, is_stored = stored_mass, True
         total_mass = max(own_mass + mass, more.floors[number])
         whole_mass = max(total_mass, more.whole_floors[number])
         if is_stored and whole_mass == own_mass:

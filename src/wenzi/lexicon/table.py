@@ -4,7 +4,7 @@ Several entries may share one word of the language model. That is how a word has
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from enum import IntFlag
 from typing import NamedTuple
@@ -26,6 +26,11 @@ class Role(IntFlag):
     FOLLOWS = 1  # It joins the word before, as a particle does.
     LEADS = 2  # It joins the word after, as a prefix does.
     RUNS_ON = 4  # It joins a neighbour that runs on too, as a numeral does.
+
+
+def leans_on(role: Role, last_role: Role) -> bool:
+    """Whether a word is in the same phrase as the word before it."""
+    return Role.FOLLOWS in role or Role.LEADS in last_role or Role.RUNS_ON in role & last_role
 
 
 class Entry(NamedTuple):
@@ -82,6 +87,16 @@ class Lexicon:
         first_level = range(1, self.readings.child_bounds[1])
         numbers = [self.readings.sounds[node] for node in first_level if bounds[node] < bounds[node + 1]]
         return {self.alphabet[number]: int(number) for number in numbers}
+
+    def entries_among(self, texts: Collection[str]) -> list[tuple[int, str]]:
+        """The entries that spell any of a few texts. Their first and last characters rule out nearly all others."""
+        points, bounds = self.entries.text, self.entries.text_bounds
+        found = np.arange(len(bounds) - 1)
+        for place, places in [(0, bounds[:-1]), (-1, bounds[1:] - 1)]:
+            wanted = [ord(text[place]) for text in texts]
+            found = found[np.isin(points.take(places[found], mode="clip"), wanted, kind="table")]
+        spelled = zip(found.tolist(), bounds[found].tolist(), bounds[found + 1].tolist(), strict=True)
+        return [(entry, text) for entry, start, stop in spelled if (text := self.text[start:stop]) in texts]
 
     @classmethod
     def of(cls, arrays: Mapping[str, Array]) -> "Lexicon":

@@ -30,8 +30,13 @@ class Bundle(NamedTuple):
     vectors: Vectors = Vectors.none()
     reranker: Mapping[str, Array] = {}
 
-    def dictionary(self) -> Dictionary:
-        return Dictionary(table.Lexicon.of(self.table), self.language_model)
+    def dictionary(self, extra_costs: Mapping[str, float] | None = None) -> Dictionary:
+        """Some texts may be made to cost more than the model says."""
+        lexicon = table.Lexicon.of(self.table)
+        if extra_costs:
+            for entry, text in lexicon.entries_among(extra_costs):
+                lexicon.entries.costs[entry] += extra_costs[text]
+        return Dictionary(lexicon, self.language_model)
 
 
 def load(place: Path | None, lang: str) -> Bundle:

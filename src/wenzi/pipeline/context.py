@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from wenzi.lm.stored import Stored
 from wenzi.lm.trie import MISSING
 from wenzi.lm.vectors.model import TOPIC
 from wenzi.lm.vocabulary import EOS, UNK
+from wenzi.pipeline.sensitive import SensitiveWords
 from wenzi.text.clauses import STAND_INS, cut_clauses
 from wenzi.text.script import Script
 from wenzi.user import history
@@ -22,8 +24,7 @@ _WINDOW = 32  # So many characters of context are looked at.
 _LONGEST_WORD = 8
 _TO_MARKS = str.maketrans({"\n": history.BREAK, "0": history.NUMBER, "a": history.LATIN})
 _SPARE_PREDICTIONS = 50  # Some words are listed twice, and some are not offered.
-# Marks and classes are no words, and harm is not suggested to anyone.
-_is_withheld = re.compile("[<、「」（）・死杀殺奸虐]|自[残伤傷尽焚]|轻生|跳楼|割腕|上吊|暴力|暴行|首吊").search
+_is_mark_or_class = re.compile("[<、「」（）・]").search
 
 
 class Contexts(NamedTuple):
@@ -38,7 +39,8 @@ class Contexts(NamedTuple):
 class ContextReader:
     """Cuts text into the language model's words. Such a word is its text, and perhaps a slash and a reading."""
 
-    def __init__(self, model: Stored, script: Script, letters: str) -> None:
+    def __init__(self, model: Stored, script: Script, letters: str, sensitive: SensitiveWords) -> None:
+        self._sensitive = sensitive
         self._model, self._script, self._letters = model, script, letters
         self._history_size = max(model.order - 1, 1)
         # With no context, the input follows a break, a number or Latin letters: anything but a word of the language.
@@ -70,12 +72,16 @@ class ContextReader:
         """The likeliest next words."""
         trie, enough = self._model.trie, n + _SPARE_PREDICTIONS
         state = np.full(self._history_size, MISSING)
-        follow(trie, state, np.array(self._last_words(self._clauses(context), self._history_size)))
+        clauses = self._clauses(context)
+        follow(trie, state, np.array(self._last_words(clauses, self._history_size)))
         words, logprobs = continuations(trie, state, self._commonest[:enough])
         best = np.argpartition(-logprobs, min(enough, len(words) - 1))[:enough]
         ranked = words[best[np.argsort(-logprobs[best])]].tolist()
         texts = dict.fromkeys(map(self._text_of, ranked))
-        return [text for text in texts if not _is_withheld(text)][:n]
+        offered = (
+            text for text in texts if not (_is_mark_or_class(text) or self._sensitive.is_withheld(text, clauses))
+        )
+        return list(islice(offered, n))
 
     def _text_of(self, word: int) -> str:
         return self._model.vocabulary.words[word].partition("/")[0]

@@ -45,7 +45,7 @@ class Explanation:
 
 def explain(pipeline: Pipeline, line: Line, candidates: Sequence[Candidate]) -> Explanation:
     """The candidates keep their order. One that was found beside the N-best list gets the scores of its twin there."""
-    [paths] = pipeline.for_session(is_guest=False).find_paths([line], _LATTICE_PATHS)
+    [paths] = pipeline.without_slow().find_paths([line], _LATTICE_PATHS)
     searched = [Candidate.of(path, pipeline.script) for path in paths]
     by_text = {candidate.text: candidate for candidate in reversed(searched)}
     explained = [_explained(candidate, by_text.get(candidate.text), line[0]) for candidate in candidates]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from wenzi.channels.typing.channel import TypingChannel
@@ -41,6 +42,7 @@ class Language:
     unknown_character: str  # This word of the language model stands for any character that the lexicon lacks.
     neural_model: NeuralModel
     desktop: Desktop
+    sensitive_words: Path  # This file lists the words that are not volunteered.
     tone_count: int = 0
     sound_separator: str = " "  # This stands between the sounds of a reading that is shown.
     has_kana: bool = False

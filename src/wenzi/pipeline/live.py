@@ -17,6 +17,7 @@ class LiveSearch:
 
     def __init__(self, pipeline: Pipeline) -> None:
         self._pipeline, self._decoder = pipeline, pipeline.new_decoder(is_incremental=True)
+        self._quick = pipeline.without_slow()
         self._contexts = pipeline.context_reader.read([""])
         self._keys, self._input = "", pipeline.read_keys([""])
         self._leading_texts: list[str] = []
@@ -71,7 +72,7 @@ class LiveSearch:
         texts = {place: text for place, text in enumerate(map(self._whole_text, rows)) if text}
         if len(texts) == 1:
             return
-        [nbest] = self._pipeline.run(self._decoder, self._input, self._contexts, SHORT_LIST)
+        [nbest] = self._quick.run(self._decoder, self._input, self._contexts, SHORT_LIST)
         ranks = {path.text: rank for rank, path in enumerate(nbest.paths)}
         ordered = [rows[place] for place in sorted(texts, key=lambda place: ranks.get(texts[place], len(ranks)))]
         for place, row in zip(texts, ordered, strict=True):

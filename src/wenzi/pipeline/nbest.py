@@ -5,7 +5,7 @@ Every score is a log10 term that has already been weighted, and a path's `score`
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple, Self
@@ -114,6 +114,10 @@ class NBest(NamedTuple):
     context: str  # This is the text before the line, as the user wrote it.
     topic: Array  # These are its last words, as the language model numbers them.
     entries: Entries  # The paths' steps point into these.
+
+    def copy(self) -> "NBest":
+        """One whose paths another thread may read while these are given more scores."""
+        return self._replace(paths=[replace(path, scores=dict(path.scores)) for path in self.paths])
 
 
 def best_first(paths: Sequence[Path]) -> list[Path]:

@@ -12,11 +12,13 @@ from wenzi.core.limits import check_keys
 from wenzi.models.bundle import Bundle
 from wenzi.pipeline.candidates import Candidate, CandidateSource, make_candidates
 from wenzi.pipeline.context import ContextReader, Contexts
+from wenzi.pipeline.deadline import WithDeadline
 from wenzi.pipeline.decoder import Decoder, Input, Scorers
 from wenzi.pipeline.language import Language
 from wenzi.pipeline.nbest import SHORT_LIST, Line, NBest, Path, Word, best_first, with_leaders_first
 from wenzi.pipeline.parts import cut_into_parts, find_in_parts
 from wenzi.pipeline.rescoring import Depth, Rescorer, rescore
+from wenzi.pipeline.sensitive import read_sensitive_words
 from wenzi.search.astar import NBestOptions
 from wenzi.search.viterbi import Beam
 from wenzi.user.guest import Guest
@@ -48,20 +50,27 @@ class Pipeline:
     ) -> None:
         self.language, self.settings, self._beam = language, settings, beam or language.beam
         self.model = model._replace(table={})  # The lexicon's file need not stay in memory once it is unfolded.
-        self.stock = model.dictionary()  # This has none of the user's words.
+        self.sensitive = read_sensitive_words(language.sensitive_words)
+        self.stock = model.dictionary(self.sensitive.costs)  # This has none of the user's words.
         self.channel = language.make_channel(self.stock, settings)
         self.script = language.script(settings)
         self.memory = Memory(self.stock, self.channel, self.script, user_dir)
-        self.context_reader = ContextReader(model.language_model, self.script, language.letters)
+        self.context_reader = ContextReader(model.language_model, self.script, language.letters, self.sensitive)
         self._scorers = Scorers(model.language_model.trie, model.vectors)
         self._use(filter(None, (make(self) for make in rescorers)))
 
     def for_session(self, is_guest: bool) -> Self:
-        """The same pipeline without its slow rescorers. A guest gets a memory that stores nothing."""
-        quick = copy(self)
-        quick._use(rescorer for rescorer in self.rescorers if not rescorer.is_slow)
+        """The same pipeline with a deadline for its slow rescorers. A guest gets a memory that stores nothing."""
+        hurried = copy(self)
+        hurried._use(WithDeadline(rescorer) if rescorer.is_slow else rescorer for rescorer in self.rescorers)
         if is_guest:
-            quick.memory = Guest(self.memory)
+            hurried.memory = Guest(self.memory)
+        return hurried
+
+    def without_slow(self) -> Self:
+        """The same pipeline with only its quick rescorers."""
+        quick = copy(self)
+        quick._use(each for each in self.rescorers if not (each.is_slow or isinstance(each, WithDeadline)))
         return quick
 
     def convert(self, lines: Sequence[Line], n: int) -> list[list[Candidate]]:

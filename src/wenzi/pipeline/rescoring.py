@@ -27,7 +27,7 @@ class Rescorer(Protocol):
 
     name: str  # Its score has this name.
     depth: Depth
-    is_slow: bool  # A session asks a slow one only in the pauses between keys, and shows its answer as a hint.
+    is_slow: bool  # A session gives a slow one a deadline, and shows a late answer only as a hint.
 
     def score(self, lists: Sequence[NBest]) -> Sequence[Sequence[float]]:
         """For each path of each list, the log10 term to add to its score. Each list has two paths or more."""

@@ -1,4 +1,4 @@
-"""Runs slow rescorers in the pauses between keys. A session shows their best candidate as a hint."""
+"""Asks slow rescorers that missed their deadline again, in the next pause. A session shows the answer as a hint."""
 
 import atexit
 import os

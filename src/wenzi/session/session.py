@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from wenzi.core.limits import check_count
 from wenzi.pipeline.candidates import Candidate, CandidateSource
+from wenzi.pipeline.deadline import WithDeadline
 from wenzi.pipeline.explaining import Explanation, explain
 from wenzi.pipeline.live import LiveSearch
 from wenzi.pipeline.nbest import Line
@@ -79,6 +80,7 @@ class Session(ABC):
         self._undo = _NO_UNDO
         self._is_context_private = False
         self._background = background
+        self._hurried = [rescorer for rescorer in pipeline.rescorers if isinstance(rescorer, WithDeadline)]
         self._request = Request(_NO_LINE, self.on_hint)
         self._shown_hint: Candidate | None = None
         self._clear()
@@ -134,7 +136,7 @@ class Session(ABC):
         return labels
 
     def hint(self) -> str:
-        """A slow rescorer's conversion, if that is ready and is not the first candidate. From now on, Tab takes it.
+        """A slow rescorer's late answer, if that is ready and is not the first candidate. From now on, Tab takes it.
 
         `on_hint` is called from another thread when it is worth asking. The candidates never change.
         """
@@ -228,13 +230,14 @@ class Session(ABC):
         return View(preedit, cursor, focus, *self._menu.page(), commit, handled)
 
     def _request_hint(self, background: BackgroundRescorer) -> None:
-        """There is no hint for keys that the user has a pick for, or that spell no sounds."""
+        """A hint makes up for a late answer. There is none where a pick wins, or if the keys spell no sounds."""
+        was_late = [rescorer.take_lateness() for rescorer in self._hurried]
         line = self._line() if "hint" in self.bindings.values() else _NO_LINE
         if line == self._request.line:
             return
         self._request, self._shown_hint = Request(line, self.on_hint), None
         first = self._menu.get(0)
-        if line != _NO_LINE and first and first.source is CandidateSource.SEARCH:
+        if any(was_late) and line != _NO_LINE and first and first.source is CandidateSource.SEARCH:
             background.submit(self._request)
 
     def _take_hint(self) -> None:

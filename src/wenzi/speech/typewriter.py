@@ -123,10 +123,10 @@ class Typewriter:
 def _character_scores(dictionary: Dictionary, unigrams: Array) -> dict[tuple[str, str], float]:
     """log10 P(character | syllable), from the words of one character."""
     entries, readings = dictionary.index.entries, dictionary.index.readings
-    masses = defaultdict[str, dict[str, float]](dict)
+    masses = defaultdict[str, dict[str, float]](lambda: defaultdict(float))
     for entry in range(readings.entry_bounds[readings.child_bounds[1]]):
         mass = 10.0 ** float(unigrams[entries.words[entry]] - entries.costs[entry])
-        masses[dictionary.reading(entry)][dictionary.text(entry)] = mass
+        masses[dictionary.reading(entry)][dictionary.text(entry)] += mass
     scores: dict[tuple[str, str], float] = {}
     for sound, own in masses.items():
         logs = np.log10(list(own.values())) - np.log10(sum(own.values()))

@@ -11,16 +11,16 @@ from pathlib import Path
 from wenzi.core.limits import LANGUAGES
 from wenzi.text.kana import full_width
 from wenzi.text.outputs import FileKind
-from wenzi.user.lists.plain import NEEDS_GUARD
+from wenzi.user.lists.learned import ROW_START, guarded, rows_of
 from wenzi.user.readings import is_code, keys_of, language_of
-from wenzi.user.tables import Word
+from wenzi.user.tables import Contents, Word
 
 _FORMAT_LANGUAGES = {"rime": "zh", "fcitx5": "zh", "mozc": "ja"}
 _READING = rf"[a-z' ]+|[ぁ-ー、。]+|\"?({'|'.join(LANGUAGES)}):.+"
 _TABLE_ROW = rf"[^\t]+[\t,]({_READING})[\t,][+.e\d]+[\t,]\d+"
 _FCITX5_ROW = r".+ [a-z']+ -?\d+\.\d{14}"
 _MOZC_ROW = r".+\t名詞\t"
-_ROWS = FileKind.of_lines("rows", f"{_TABLE_ROW}|{_FCITX5_ROW}|{_MOZC_ROW}")
+_ROWS = FileKind.of_lines("rows", f"{_TABLE_ROW}|{_FCITX5_ROW}|{_MOZC_ROW}|{ROW_START}.*")
 _RIME_HEADER = re.compile(rb'---\s+name: ".*"\s+version: "1"\s+sort: by_weight\s+\.\.\.\s+# no comment')
 EXPORT = FileKind("export of your words", lambda head: _RIME_HEADER.match(head) or _ROWS.begins(head))
 
@@ -32,6 +32,10 @@ def form_of(path: Path) -> str:
     return "rime" if ".yaml" in path.suffixes else "tsv"
 
 
+def holds_learned(form: str) -> bool:
+    return form not in _FORMAT_LANGUAGES
+
+
 def suits(word: Word, form: str) -> bool:
     """Another program's format holds only words of its own language, and fcitx5's holds no codes."""
     if form not in _FORMAT_LANGUAGES:
@@ -41,8 +45,8 @@ def suits(word: Word, form: str) -> bool:
     return language_of(word.reading) == _FORMAT_LANGUAGES[form]
 
 
-def export(words: Iterable[Word], form: str, name: str = "wenzi") -> str:
-    """Only TSV and CSV keep picks apart from weights, and mark codes as codes."""
+def export(words: Iterable[Word], form: str, name: str = "wenzi", learned: Contents | None = None) -> str:
+    """Only TSV and CSV keep picks apart from weights, mark codes as codes, and hold the rest of what was learned."""
     words = sorted((word for word in words if suits(word, form)), key=_listing_order)
     if form == "mozc":
         return "".join(map(_mozc_row, words))
@@ -52,21 +56,22 @@ def export(words: Iterable[Word], form: str, name: str = "wenzi") -> str:
     if form == "fcitx5":
         return "".join(map(_fcitx5_row, words))
     if form == "csv":
-        return "\ufeff" + _table(words, ",")  # Without the mark, Excel takes it for a legacy encoding.
-    return _table(words, "\t")
+        return "\ufeff" + _table(words, learned, ",")  # Without the mark, Excel takes it for a legacy encoding.
+    return _table(words, learned, "\t")
 
 
 def _listing_order(word: Word) -> tuple[bool, str, str]:
     return is_code(word.reading), word.reading, word.text
 
 
-def _table(words: list[Word], separator: str) -> str:
+def _table(words: list[Word], learned: Contents | None, separator: str) -> str:
     table = io.StringIO()
     writer = csv.writer(table, delimiter=separator, lineterminator="\n")
     for word in words:
-        text = f"'{word.text}" if NEEDS_GUARD.match(word.text) else word.text
         reading = word.reading if is_code(word.reading) else _keys(word)
-        writer.writerow([text, reading, f"{word.weight:.15g}", word.picks])
+        writer.writerow([guarded(word.text), reading, f"{word.weight:.15g}", word.picks])
+    if learned:
+        writer.writerows(rows_of(learned))
     return table.getvalue()
 
 

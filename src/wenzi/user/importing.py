@@ -11,7 +11,7 @@ from wenzi.text.script import is_traditional
 from wenzi.user.lists import read_list
 from wenzi.user.lists.entries import Entry, Spelling, WordList, has_han, has_kana, is_all_han
 from wenzi.user.readings import Reader, as_code, is_code, language_of, parse_kana, plain_kana
-from wenzi.user.tables import Word
+from wenzi.user.tables import Contents, Word
 
 _LONGEST_READING = 8 * MAX_WORD_LENGTH
 _SHORT_LIST = 20
@@ -25,6 +25,7 @@ class Importer:
         """`reader` is that of `lang`, or the Chinese one if no language is given."""
         self._reader, self._lang, self._encoding, self._form = reader, lang, encoding, form
         self.words: list[Word] = []
+        self.learned: list[Contents] = []
         self.faults: list[str] = []
         self.notes: list[str] = []
         self._seen: set[Path] = set()
@@ -61,7 +62,7 @@ class Importer:
         return sum(self._reader.fits(entry.text, entry.spelled) for entry in listed.entries)
 
     def _take(self, listed: WordList) -> None:
-        if not (listed.entries or listed.imports or listed.notes):
+        if not (listed.entries or listed.imports or listed.notes or listed.learned):
             raise WenziError(f"{listed.path}: holds 0 words; give from 1 to {MAX_USER_WORDS:,}")
         if len(listed.entries) > MAX_USER_WORDS:
             raise WenziError(f"{listed.path}: holds {len(listed.entries):,} words; give from 1 to {MAX_USER_WORDS:,}")
@@ -76,6 +77,8 @@ class Importer:
             if note := self._note_on(word):
                 listed.note(note, entry.place, f"{entry.text} {entry.spelled}".strip())
         self.notes += listed.messages()
+        if listed.learned:
+            self.learned.append(listed.learned)
 
     def _reading(self, entry: Entry, spelling: Spelling) -> str:
         text, spelled, lang = entry.text, entry.spelled, entry.lang or self._lang or "zh"

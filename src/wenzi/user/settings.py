@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from wenzi.core.errors import WenziError
-from wenzi.core.limits import LAYOUTS, SCRIPTS
+from wenzi.core.limits import LAYOUTS, SCRIPTS, check_language
 from wenzi.text.files import read_lines
 from wenzi.text.outputs import write_blocks
 
@@ -24,7 +24,7 @@ class Settings:
     extras: bool = True  # emoji, dates and numbers
     prediction: bool = True
     private: bool = False
-    neural: bool = False
+    neural: bool | list[str] = False  # for all languages, or for those listed
     neural_model: str = ""  # a name on Hugging Face or a folder, in place of the language's usual one
     keys: Mapping[str, Any] = field(default_factory=dict)  # changes to the key map
     typing: Mapping[str, Any] = field(default_factory=dict)  # styles, in place of the usual ones
@@ -35,6 +35,11 @@ class Settings:
                 raise WenziError(
                     f"{name} cannot be {getattr(self, name)!r}; choose from {', '.join(map(str, choices))}"
                 )
+        for lang in self.neural if isinstance(self.neural, list) else []:
+            check_language(str(lang))
+
+    def is_neural(self, lang: str) -> bool:
+        return lang in self.neural if isinstance(self.neural, list) else self.neural
 
 
 def read_settings(folder: Path | None, changes: Mapping[str, Any], check: Callable[[Settings], None]) -> Settings:
@@ -57,7 +62,7 @@ def read_settings(folder: Path | None, changes: Mapping[str, Any], check: Callab
     return settings
 
 
-def save_setting(folder: Path, name: str, value: str | bool) -> None:
+def save_setting(folder: Path, name: str, value: str | bool | list[str]) -> None:
     """The rest of the file stays as it is, comments included."""
     import tomlkit
 
@@ -79,6 +84,7 @@ def _changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:
     for name, value in changes.items():
         if name not in names:
             raise WenziError(f"no such setting: {name!r}; choose from {', '.join(names)}")
-        if type(value) is not type(usual := getattr(Settings(), name)):
+        usual, lists_languages = getattr(Settings(), name), name == "neural" and isinstance(value, list)
+        if type(value) is not type(usual) and not lists_languages:
             raise WenziError(f"{name} cannot be {value!r}; give a value of the same kind as {str(usual).lower()}")
     return replace(settings, **changes)

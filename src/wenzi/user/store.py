@@ -55,13 +55,13 @@ class Store:
         with self._transaction("BEGIN") as database:
             return tables.read_history(database)
 
-    def add(self, words: Iterable[Word], learned: Contents | None = None) -> None:
-        """Import words, and perhaps the rest of what an export held. It is all or none."""
+    def add(self, words: Iterable[Word], learned: Iterable[Contents] = ()) -> None:
+        """Import words, and the rest of what any exports held. It is all or none."""
         with self._change(is_new_epoch=True) as (database, revision):
             if tables.add_words(database, revision, words) > MAX_USER_WORDS:
                 raise WenziError(f"{self.path}: would pass the limit of {MAX_USER_WORDS:,} words; import fewer")
-            if learned:
-                tables.add_learned(database, revision, learned)
+            for contents in learned:
+                tables.add_learned(database, contents)
 
     def learn(self, lesson: Lesson) -> Undo:
         """A lesson that has to wait cannot be undone."""

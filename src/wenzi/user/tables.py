@@ -131,11 +131,12 @@ def add_words(database: Connection, revision: int, words: Iterable[Word]) -> int
     return count
 
 
-def add_learned(database: Connection, revision: int, learned: Contents) -> None:
+def add_learned(database: Connection, learned: Contents) -> None:
     """Take in the pins, habits and history of another database. Doing it twice changes nothing more."""
-    clock = max(_state_of(database).clock, learned.state.clock)
+    _, revision, old_clock = _state_of(database)
+    clock = max(old_clock, learned.state.clock)
     shift = clock - learned.state.clock  # Each string keeps its age.
-    database.execute("UPDATE history SET time = time + ? - (SELECT clock FROM state)", (clock,))
+    database.execute("UPDATE history SET time = time + ?", (clock - old_clock,))
     database.executemany(_PUT_PIN, ((*pin, revision + number) for number, pin in enumerate(learned.pins)))
     database.executemany(_PUT_HABIT, ((name, *counts) for name, counts in learned.habits.items()))
     database.executemany(

@@ -91,6 +91,11 @@ class Segmenter:
         text = "".join([line.replace("\n", " ") + "\n" for line in lines])
         return [line.split() for part in in_threads(self._spaced, _batches(text)) for line in part.split("\n")[:-1]]
 
+    def entries(self, text: str) -> list[tuple[str, int]]:
+        """Each piece of some whole lines, white space too, with its entry in the lexicon or `UNKNOWN`."""
+        ends, entries = (column.tolist() for column in self._cut(text, points_of(text)))
+        return [(text[start:end], entry) for start, end, entry in zip([0, *ends], ends, entries, strict=False)]
+
     def number(self, text: str, spread: Spread = in_threads) -> Array:
         """The entries of a text, in which digits and Latin letters are like any other character."""
         return np.concatenate([np.empty(0, np.int32), *spread(self._numbered, _batches(text, 32 * _BATCH))])
@@ -101,14 +106,17 @@ class Segmenter:
 
     def _spaced(self, text: str) -> str:
         points = points_of(text)
+        spaced = matching.with_spaces(points, self._cut(text, points).ends)
+        return spaced.tobytes().decode("utf-32-le", "surrogatepass")
+
+    def _cut(self, text: str, points: Array) -> Cut:
         kinds = _kinds_of(points)
         for found in _UNCUT.finditer(text):
             kinds[found.start() : found.end()] = INSIDE
             kinds[found.end() - 1] = NUMERAL if found[1] else LETTERS
         kinds[:-1][(kinds[1:] == _ATTACHED) & (points[:-1] > ord(" "))] = INSIDE
         kinds[kinds == _ATTACHED] = MARK
-        spaced = matching.with_spaces(points, self._search(points, kinds).ends)
-        return spaced.tobytes().decode("utf-32-le", "surrogatepass")
+        return self._search(points, kinds)
 
     def _search(self, points: Array, kinds: Array) -> Cut:
         if self._simplifies:

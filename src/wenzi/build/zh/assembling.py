@@ -10,11 +10,13 @@ from wenzi.build.sources import Dictionary
 from wenzi.build.zh.clean import simplify
 from wenzi.build.zh.readings import Pronouncer, Weights
 from wenzi.build.zh.references import Reading, References
+from wenzi.build.zh.word_list import Listed
 
 _FULL_LIST = 50_000  # a word list of this length gets its whole share of the prior, and a shorter one gets less
 
 
-def assemble(references: References, listed: Mapping[str, Weights]) -> Dictionary:
+def assemble(references: References, lists: Listed) -> Dictionary:
+    listed = lists.words
     references = _with_characters_of(listed, references)
     words, traditional = _words(references, listed)
     wordfreq, jieba = references.frequencies
@@ -31,7 +33,7 @@ def assemble(references: References, listed: Mapping[str, Weights]) -> Dictionar
         prior += share * values / (values.sum() or 1)
     prior[[word in traditional for word in words]] *= 0.001
     prior += 0.0001 / len(words)
-    classes = [_class_of(word, references) for word in words]
+    classes = [lists.classes.get(word) or _class_of(word, references) for word in words]
     pronouncer = Pronouncer(references, dict(zip(words, prior.tolist(), strict=True)), listed)
     units = np.array([name != "<phrase>" for name in classes])
     return Dictionary(words, prior / prior.sum(), units, classes, pronouncer.pronounce)

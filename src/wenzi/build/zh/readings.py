@@ -50,7 +50,7 @@ class Pronouncer:
         if word == "儿":  # as a suffix, after any word
             weights = _blend(weights, {(Syllable("r", 0),): 1.0}, 0.03)
         return [
-            Pronunciation(sounds, sum(toned.values()), _tones(word, toned))
+            Pronunciation(sounds, sum(toned.values()), tones_of(word, toned))
             for sounds, toned in _by_sounds(weights).items()
         ]
 
@@ -125,7 +125,7 @@ def _blend(first: Weights, second: Weights, share_of_second: float) -> Weights:
     return {reading: first.get(reading, 0) + second.get(reading, 0) for reading in first | second}
 
 
-def _tones(word: str, weights: Weights) -> int:
+def tones_of(word: str, weights: Weights) -> int:
     """The tones that each syllable may be given. A neutral or unknown one takes any, unless it is the whole word."""
     common = [reading for reading, weight in weights.items() if weight >= 0.1 * max(weights.values())]
     tones = 0

@@ -15,6 +15,7 @@ from wenzi.build.arrays import word_arrays
 from wenzi.build.progress import Track
 from wenzi.build.recipe import Recipe
 from wenzi.build.sources import Dictionary
+from wenzi.build.zh.names import Names, spell_names
 from wenzi.core.compiled import Array
 from wenzi.core.parallel import Spread
 from wenzi.languages.zh import LANGUAGE
@@ -25,10 +26,11 @@ from wenzi.text.clauses import BREAK, STAND_INS
 SYMBOLS = {**STAND_INS, "\n": BREAK}  # what cleaned text holds besides words
 _MOST_ADDED = 5000  # words, in one round of optimisation
 _SYMBOL_PRIOR = (0.005, 0.005, 0.1)
+_NAME_PRIOR = 1e-4
 
 
 def choose_words(
-    dictionary: Dictionary, texts: Mapping[float, str], recipe: Recipe, track: Track, spread: Spread
+    dictionary: Dictionary, names: Names, texts: Mapping[float, str], recipe: Recipe, track: Track, spread: Spread
 ) -> dict[str, Array]:
     """From cleaned texts, by weight: the vocabulary, its prior, each text's tokens, and the arrays of the lexicon."""
     frequencies = np.zeros(len(dictionary.words))
@@ -48,12 +50,13 @@ def choose_words(
     # Homophones get neighbouring numbers, so that the search finds their bigrams side by side.
     by_sound = sorted(np.flatnonzero(chosen), key=lambda word: max(pronunciations[word], key=lambda p: p.probability))
     own_words = [dictionary.words[word] for word in by_sound]
-    vocabulary = Vocabulary.of([*SYMBOLS.values(), *sorted(set(dictionary.classes)), *own_words])
-    names = [*np.where(chosen, dictionary.words, dictionary.classes).tolist(), *SYMBOLS.values()]
-    numbers = np.array([vocabulary.numbers[name] for name in names], np.int32)
+    vocabulary = Vocabulary.of([*SYMBOLS.values(), *sorted({*dictionary.classes, *names.classes}), *own_words])
+    tokens_of_words = [*np.where(chosen, dictionary.words, dictionary.classes).tolist(), *SYMBOLS.values()]
+    numbers = np.array([vocabulary.numbers[token] for token in tokens_of_words], np.int32)
 
     masses = np.append(dictionary.prior + frequencies * ~chosen, _SYMBOL_PRIOR)
     prior = np.bincount(numbers, masses)
+    prior[[vocabulary.numbers[name] for name in names.classes]] = _NAME_PRIOR
     shares = (masses / prior[numbers]).tolist()
 
     def entries() -> Iterator[Entry]:
@@ -64,9 +67,17 @@ def choose_words(
         ):
             for sounds, probability, tones in readings:
                 yield Entry(sounds, number, -math.log10(share * probability), word, tones)
+        yield from names.entries(vocabulary)
 
-    renumbered = (np.where(cut == UNKNOWN, UNK, numbers[cut]) for cut in cuts)
-    tokens = dict(zip(texts, map(mark_sentences, renumbered), strict=True))
+    is_person = numbers == vocabulary.numbers.get("<person>")
+    given_sizes = np.zeros(len(numbers), np.int8)
+    given_sizes[is_person] = [names.given_size(dictionary.words[word]) for word in np.flatnonzero(is_person)]
+
+    def tokens_of(cut: Array) -> Array:
+        tokens = np.where(cut == UNKNOWN, UNK, numbers[cut])
+        return mark_sentences(spell_names(tokens, given_sizes[cut], vocabulary))
+
+    tokens = dict(zip(texts, map(tokens_of, cuts), strict=True))
     return word_arrays(vocabulary, prior, tokens, entries(), LANGUAGE.tone_count)
 
 

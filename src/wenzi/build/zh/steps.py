@@ -10,6 +10,7 @@ from wenzi.build.job import Job
 from wenzi.build.zh import references
 from wenzi.build.zh.assembling import assemble
 from wenzi.build.zh.clean import Cleaner
+from wenzi.build.zh.names import Names
 from wenzi.build.zh.segmenting import choose_words
 from wenzi.build.zh.word_list import read_word_lists
 from wenzi.core.compiled import Array
@@ -22,7 +23,10 @@ def words_for(job: Job) -> dict[str, Array]:
     known = references.load()
     listed = read_word_lists(job.word_lists, known.syllables, job.encoding)
     texts = clean(job, known.standard)
-    return job.recall_words(lambda: choose_words(assemble(known, listed), texts, job.recipe, job.track, job.spread))
+    names = Names(listed.name_parts)
+    return job.recall_words(
+        lambda: choose_words(assemble(known, listed), names, texts, job.recipe, job.track, job.spread)
+    )
 
 
 def clean(job: Job, standard: set[str]) -> dict[float, str]:

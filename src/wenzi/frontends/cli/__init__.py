@@ -9,7 +9,7 @@ import typer
 
 from wenzi.core.errors import WenziError
 from wenzi.core.stopping import stopping_promptly
-from wenzi.frontends.cli import ibus, lm, rerank, speech, translate, user_words
+from wenzi.frontends.cli import ibus, lm, neural, rerank, speech, translate, user_words
 from wenzi.frontends.cli.analysis import cluster, collocations, meaning, parse, segment, tag, trees
 from wenzi.frontends.cli.build import build
 from wenzi.frontends.cli.convert import convert
@@ -32,6 +32,7 @@ app.add_typer(translate.app, name="translate")
 app.add_typer(ibus.app, name="ibus")
 app.command()(serve)
 app.add_typer(user_words.app, name="dict")
+app.add_typer(neural.app, name="neural")
 app.command()(fit)
 app.command("eval")(evaluate)
 app.command()(build)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from wenzi.core.errors import WenziError
 from wenzi.core.limits import MAX_CANDIDATES, check_language
 from wenzi.frontends.cli.options import (
     AsJson,
@@ -26,7 +27,13 @@ if TYPE_CHECKING:
 
 
 def evaluate(
-    sets: Annotated[list[Path], typer.Argument(metavar="SET...", help="Lines of keys, a tab and the right text.")],
+    sets: Annotated[
+        list[Path],
+        typer.Argument(metavar="SET...", help="Lines of keys, a tab and the right text. With --typing, any prose."),
+    ],
+    typing: Annotated[
+        bool, typer.Option("--typing", help="Type running text a word or two at a time, and count the misses.")
+    ] = False,
     lang: Lang = "zh",
     n: Annotated[int, typer.Option("-n", min=1, max=MAX_CANDIDATES, help="Candidates that the oracle sees.")] = 10,
     context: Annotated[bool, typer.Option("--context", help="Give the engine the third column as context.")] = False,
@@ -43,7 +50,14 @@ def evaluate(
     encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
-    """Measure the character error rate (CER) on evaluation sets."""
+    """Measure the character error rate (CER) on evaluation sets, or the misses in typing a text."""
+    if typing:
+        if context or layout or mine or against:
+            raise WenziError("--typing does not go with --context, --layout, --mine or --against")
+        settings = {"script": script, **neural_settings(neural, neural_model)}
+        _evaluate_typing(sets, check_language(lang), model, settings, encoding, as_json)
+        return
+
     from wenzi import Engine
     from wenzi.evaluate.intervals import paired
     from wenzi.evaluate.rates import Outcome, judge, summarise
@@ -76,6 +90,40 @@ def evaluate(
         verdict = f"{against} has a CER of {cer:.2f}. Difference: {gap:+.2f} ({low:+.2f} to {high:+.2f}), p = {p:.3g}"
     if as_json or theirs:
         print(json.dumps(result, ensure_ascii=False) if as_json else verdict)
+
+
+def _evaluate_typing(
+    paths: list[Path], lang: str, model: Path | None, settings: dict[str, Any], encoding: str | None, as_json: bool
+) -> None:
+    """Each file is typed by a new user. What that user learns is kept in a private folder, and then removed."""
+    from statistics import fmean
+    from tempfile import gettempdir
+
+    from wenzi import Engine
+    from wenzi.analysis.segmenting.segmenter import Segmenter
+    from wenzi.evaluate.bursts import BurstReader
+    from wenzi.evaluate.typist import missed
+    from wenzi.text.outputs import scratch_folder
+
+    plain = Engine(lang, model, **settings)
+    reader = BurstReader(Segmenter.load(lang, model), plain.pipeline.stock, plain.session().picks_are_phrases)
+    texts = [reader.read(path, encoding, expected_language(lang, settings["script"])) for path in paths]
+    rows: list[dict[str, Any]] = []
+    for path, bursts in zip(paths, texts, strict=True):
+        with scratch_folder(Path(gettempdir())) as folder:
+            learning = fmean(missed(Engine(lang, model, user_dir=folder, **settings).session(), bursts))
+        not_learning = fmean(missed(plain.session(), bursts))
+        rows.append(
+            {"set": str(path), "bursts": len(bursts), "missed": 100 * learning, "unlearned": 100 * not_learning}
+        )
+    mean = {name: fmean(row[name] for row in rows) for name in ("missed", "unlearned")}
+    mean["bursts"] = sum(map(len, texts))
+    if as_json:
+        print(json.dumps({"sets": rows, "mean": mean}, ensure_ascii=False))
+        return
+    print(f"{'bursts':>7}  {'missed %':>8}  {'learning nothing':>16}  text")
+    for row in [*rows, {"set": "mean", **mean}] if len(rows) > 1 else rows:
+        print(f"{row['bursts']:7}  {row['missed']:8.2f}  {row['unlearned']:16.2f}  {row['set']}")
 
 
 def _print_table(rows: "list[tuple[str, Report]]", n: int) -> None:

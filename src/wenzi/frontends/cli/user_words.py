@@ -44,9 +44,12 @@ def import_words(
     importer.read(files)
     store = _store()
     store.read()  # This sets a damaged file aside.
-    store.add(importer.words)
+    store.add(importer.words, importer.learned)
 
     summary = f"imported {_counted(len(importer.words), 'word')}"
+    if importer.learned:
+        picks = sum(len(contents.pins) for contents in importer.learned)
+        summary += f", {_counted(picks, 'pick')} and a history"
     if repeats := len(importer.words) - len({(word.text, word.reading) for word in importer.words}):
         summary += f", with {_counted(repeats, 'repeat')} among them"
     if importer.faults:
@@ -66,28 +69,29 @@ def export_words(
     ] = None,
     form: Annotated[str, typer.Option("--format", help=f"{', '.join(WORD_LISTS)}. Else by the file's name.")] = "",
 ) -> None:
-    """Write all your words, in a form that `import` reads."""
+    """Write your words in a form that `import` reads. TSV and CSV hold all else that was learned too."""
     from wenzi.text.files import STDIN
     from wenzi.text.outputs import check_output, write_blocks
-    from wenzi.user.exporting import EXPORT, export, form_of, suits
+    from wenzi.user.exporting import EXPORT, export, form_of, holds_learned, suits
 
     path = file or output or STDIN
     if path.suffix == ".scel" or (form and form not in WORD_LISTS):
         raise WenziError(f"cannot write {form or path.suffix}; choose from {', '.join(WORD_LISTS)}")
     store, form = _store(), form or form_of(path)
-    words = store.read().words
+    contents = store.read()
+    words, has_learned = contents.words, holds_learned(form) and (contents.pins or contents.history)
     if store.was_damaged:
         raise WenziError(f"{store.path}: was damaged, so nothing is exported; import your last export again")
     if path != STDIN:
         check_output(path, EXPORT, [store.path])
-        if not any(suits(word, form) for word in words):
+        if not has_learned and not any(suits(word, form) for word in words):
             raise WenziError(f"{store.path}: holds no word to export as {form}, so {path} is not written")
     if others := sum(not suits(word, form) for word in words):
         print(
             f"wenzi: leaving out {_counted(others, 'word')} that this format cannot hold; TSV holds all",
             file=sys.stderr,
         )
-    text = export(words, form, path.name.partition(".")[0].strip("-") or "wenzi")
+    text = export(words, form, path.name.partition(".")[0].strip("-") or "wenzi", contents)
     if path == STDIN:
         sys.stdout.write(text)
     else:
@@ -104,9 +108,8 @@ def list_words(
 
     contents = _store().read()
     if picks:
-        sys.stdout.writelines(
-            f"{pin.keys}\t{pin.text}\n" for pin in contents.pins if part in pin.keys or part in pin.text
-        )
+        rows = (f"{pin.keys}\t{pin.text}\n" for pin in contents.pins if part in pin.keys or part in pin.text)
+        sys.stdout.writelines(dict.fromkeys(rows))
     else:
         letters = part.replace(" ", "").replace("'", "")
         chosen = (word for word in contents.words if part in word.text or letters in word.reading.replace(" ", ""))
@@ -116,9 +119,9 @@ def list_words(
 @app.command("forget")
 def forget_words(
     words: Annotated[list[str] | None, typer.Argument(help="As `list` shows them.")] = None,
-    everything: Annotated[bool, typer.Option("--all", help="Every word, pick and habit.")] = False,
+    everything: Annotated[bool, typer.Option("--all", help="Every word, pick and habit, and the history.")] = False,
 ) -> None:
-    """Remove words, and the picks that hold them."""
+    """Remove words, with the picks that hold them and their traces in the history."""
     from wenzi.text.script import Script
     from wenzi.user.simplified import simplified_forms
 

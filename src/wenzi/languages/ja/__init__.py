@@ -1,5 +1,7 @@
 """Japanese. Kana are composed, converted as a whole, and then corrected a phrase at a time."""
 
+from pathlib import Path
+
 from wenzi.channels.kana.channel import KanaChannel
 from wenzi.languages.ja.session import JapaneseSession
 from wenzi.lexicon.dictionary import Dictionary
@@ -23,6 +25,7 @@ LANGUAGE = Language(
     unknown_character="<other>",
     neural_model=NeuralModel("google-bert/bert-base-multilingual-cased", weight=0.35, first_pass_weight=0.66),
     desktop=Desktop("wenzi-japanese", "Wenzi Japanese", "あ", "ja"),
+    sensitive_words=Path(__file__).with_name("sensitive.txt"),
     sound_separator="",
     has_kana=True,
 )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from wenzi.channels.kana.romaji import to_kana, to_keys
 from wenzi.core.limits import MAX_CANDIDATES
 from wenzi.lexicon.dictionary import Dictionary
-from wenzi.lexicon.table import Role
+from wenzi.lexicon.table import Role, leans_on
 from wenzi.pipeline.candidates import Candidate, CandidateSource
 from wenzi.pipeline.nbest import SHORT_LIST, Path, Word
 from wenzi.pipeline.pipeline import Pipeline
@@ -68,7 +68,7 @@ def phrases_of(path: Path) -> list[Phrase]:
     last_role = Role.NONE
     for word in path.words:
         role = dictionary.role(word.entry)
-        leans = Role.FOLLOWS in role or Role.LEADS in last_role or Role.RUNS_ON in role & last_role
+        leans = leans_on(role, last_role)
         if groups and (leans or _is_compound("".join(each.text for each in [*groups[-1], word]))):
             groups[-1].append(word)
         else:

@@ -1,5 +1,7 @@
 """Mandarin Chinese. Candidates are picked from the start of the keys, until none are left."""
 
+from pathlib import Path
+
 from wenzi.candidates import emoji, english
 from wenzi.channels.pinyin import PinyinChannel
 from wenzi.channels.pinyin.layouts import Layout
@@ -29,6 +31,7 @@ LANGUAGE = Language(
     unknown_character="<character>",
     neural_model=NeuralModel("google-bert/bert-base-chinese", weight=0.53, first_pass_weight=0.48),
     desktop=Desktop("wenzi-pinyin", "Wenzi Pinyin", "中", "zh_CN", punctuation_label="Chinese punctuation"),
+    sensitive_words=Path(__file__).with_name("sensitive.txt"),
     tone_count=4,
     has_simplified_lexicon=True,
     traditional_tag="zh-hant",

@@ -6,7 +6,7 @@ from wenzi.pipeline.rescoring import Rescorer
 
 
 def load(pipeline: Pipeline) -> Rescorer | None:
-    if not pipeline.settings.neural:
+    if not pipeline.settings.is_neural(pipeline.language.code):
         return None
     with needing("neural"):
         from wenzi.rescore.neural.rescorer import NeuralRescorer

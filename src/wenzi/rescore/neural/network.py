@@ -26,15 +26,10 @@ class Network:
         if not sys.stderr.isatty():
             transformers.logging.disable_progress_bar()
         try:
-            config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
-            self.is_masked = config.model_type in MODEL_FOR_MASKED_LM_MAPPING_NAMES and not getattr(
-                config, "is_decoder", False
-            )
-            kind = transformers.AutoModelForMaskedLM if self.is_masked else transformers.AutoModelForCausalLM
-            self.tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-            model, report = kind.from_pretrained(
-                name, dtype=torch.float32, use_safetensors=True, output_loading_info=True
-            )
+            try:
+                self.tokenizer, model, report = _load(name, local_files_only=True)
+            except OSError:  # Only a model that is not here yet is fetched.
+                self.tokenizer, model, report = _load(name, local_files_only=False)
         except (OSError, ValueError) as error:
             cause = str(error).partition("\n")[0].partition(". ")[0]
             raise WenziError(
@@ -42,6 +37,7 @@ class Network:
             ) from None
         if report["missing_keys"]:
             raise WenziError(f"{name}: has no weights to predict words with; name a masked or a causal language model")
+        config, self.is_masked = model.config, _is_masked(model.config)
         self._model, self._lock, self._places = model.eval(), Lock(), list[int]()
         self._model.base_model.register_forward_hook(self._keep_places)
         padding = getattr(getattr(model.base_model, "embeddings", None), "padding_idx", None)
@@ -70,3 +66,19 @@ class Network:
     def _keep_places(self, _: object, __: object, output: Any) -> None:
         """Spares the last layer, which is as wide as the vocabulary, all other places."""
         output.last_hidden_state = output.last_hidden_state[:, self._places]
+
+
+def _load(name: str, local_files_only: bool) -> tuple[Any, Any, Any]:
+    """The tokeniser, the model, and a report on its weights. None of the model's own code is run."""
+    options = {"trust_remote_code": False, "local_files_only": local_files_only}
+    config = transformers.AutoConfig.from_pretrained(name, **options)
+    kind = transformers.AutoModelForMaskedLM if _is_masked(config) else transformers.AutoModelForCausalLM
+    tokenizer = transformers.AutoTokenizer.from_pretrained(name, **options)
+    model, report = kind.from_pretrained(
+        name, dtype=torch.float32, use_safetensors=True, output_loading_info=True, **options
+    )
+    return tokenizer, model, report
+
+
+def _is_masked(config: Any) -> bool:
+    return config.model_type in MODEL_FOR_MASKED_LM_MAPPING_NAMES and not getattr(config, "is_decoder", False)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from wenzi.core.errors import WenziError
 from wenzi.text.clauses import HAN
 from wenzi.text.numbers import is_number
+from wenzi.user.tables import Contents
 
 has_han = re.compile(f"[{HAN}]").search
 is_all_han = re.compile(f"[{HAN}]+").fullmatch
@@ -46,6 +47,7 @@ class WordList:
     has_log_weights: bool = False
     unit: str = "line"  # What the place of an entry counts.
     imports: list[Path] = field(default_factory=list)
+    learned: Contents | None = None  # An export holds this besides its words.
     notes: dict[str, list[tuple[int, str]]] = field(default_factory=dict)
 
     def note(self, what: str, place: int, text: str = "") -> None:

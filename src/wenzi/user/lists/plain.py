@@ -8,9 +8,8 @@ from pathlib import Path
 from wenzi.text.numbers import is_number, plain_number, uses_decimal_commas
 from wenzi.text.tables import Row, content_lines, split_rows
 from wenzi.user.lists.entries import MOST_LOG_WEIGHT, Entry, WordList, has_han, mostly
+from wenzi.user.lists.learned import LearnedRows, unguarded
 
-# A spreadsheet would take such a word for a formula, or a reader for a comment, so an apostrophe goes before it.
-NEEDS_GUARD = re.compile(r"'*[=+@#-]")
 _HEADINGS = {
     "text": "word|text|phrase|term|name|[词詞][语語条條组組汇彙]?|姓名|名[称稱]|汉字|漢字|中文|単語|語句",
     "reading": "reading|pinyin|code|拼音|读音|讀音|编码|編碼|よみ|読み",
@@ -24,6 +23,7 @@ _COMMENTED_ROW = re.compile(r"#[^\s#]+\t")
 
 def read(path: Path, lines: list[str]) -> WordList:
     words = WordList(path)
+    lines, damaged = _take_learned(words, lines)
     separator, rows = split_rows(content_lines(lines))
     for number, line in enumerate(lines, 1):
         if _COMMENTED_ROW.match(line):
@@ -47,7 +47,22 @@ def read(path: Path, lines: list[str]) -> WordList:
         words.note_weights("the weight is taken for a logarithm, as not all of the list's can be counts")
     else:
         _note_doubtful_weights(words)
+    words.entries += damaged
     return words
+
+
+def _take_learned(words: WordList, lines: list[str]) -> tuple[list[str], list[Entry]]:
+    """Read the rows that hold what was learned. Returns the lines with those made blank, and the damaged ones."""
+    learned, others, damaged = LearnedRows(), list(lines), []
+    for place, line in enumerate(lines):
+        try:
+            if "#" in line and learned.take(line):
+                others[place] = ""
+        except ValueError:
+            others[place] = ""
+            damaged.append(Entry(place + 1, "", fault="the row of what was learned is damaged; remove it"))
+    words.learned = learned.contents
+    return others, damaged
 
 
 def _find_header(rows: list[Row]) -> tuple[int, dict[str, int]]:
@@ -83,7 +98,7 @@ def _named_entry(row: Row, columns: dict[str, int], has_decimal_commas: bool) ->
     number, fields = row
     named = {name: fields[place] for name, place in columns.items() if place < len(fields)}
     weight = plain_number(named.get("weight", ""), has_decimal_commas)
-    return Entry(number, _unguarded(named.get("text", "")), named.get("reading", ""), weight, named.get("picks", ""))
+    return Entry(number, unguarded(named.get("text", "")), named.get("reading", ""), weight, named.get("picks", ""))
 
 
 def _word_column(rows: list[Row]) -> int:
@@ -117,11 +132,7 @@ def _entry(row: Row, column: int, separator: str, has_decimal_commas: bool) -> E
         numbers = [remark]  # It was meant for a weight, and will be reported.
     weight, picks, *_ = *numbers, "", ""
     fault = "expected a count and perhaps a number of picks, but found more; add a header" if numbers[2:] else ""
-    return Entry(number, _unguarded(fields[place]), reading, weight, picks, remark, fault=fault)
-
-
-def _unguarded(text: str) -> str:
-    return text[1:] if text.startswith("'") and NEEDS_GUARD.match(text) else text
+    return Entry(number, unguarded(fields[place]), reading, weight, picks, remark, fault=fault)
 
 
 def _note_doubtful_weights(words: WordList) -> None:

@@ -1,0 +1,74 @@
+"""Running text as people type it: in bursts of a word or two, each of which is picked before the next begins."""
+
+import random
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from wenzi.analysis.segmenting.segmenter import UNKNOWN, Segmenter
+from wenzi.core.errors import WenziError
+from wenzi.core.limits import MAX_TYPED
+from wenzi.lexicon.dictionary import Dictionary
+from wenzi.lexicon.table import Role, leans_on
+from wenzi.text.files import read_lines
+
+_SIZES = (1, 1, 2, 2, 3)  # A burst has so many words, where the lexicon does not mark phrases.
+_is_row = re.compile(r"[a-z'ぁ-ゖー]+\t[^\t]*[^\t -~][^\t]*(\t.*)?").fullmatch
+
+
+class Burst(NamedTuple):
+    keys: str
+    text: str
+    after: str = ""  # This punctuation or other text follows it, and is not converted.
+
+
+class BurstReader:
+    def __init__(self, segmenter: Segmenter, dictionary: Dictionary, in_phrases: bool) -> None:
+        """The dictionary must be that of the segmenter's model."""
+        self._segmenter, self._dictionary, self._in_phrases = segmenter, dictionary, in_phrases
+
+    def read(self, path: Path, encoding: str | None = None, lang: str = "") -> list[Burst]:
+        """A file is running text, or else rows of keys, text and what follows."""
+        lines = [line for line in read_lines(path, encoding, lang) if line.strip()]
+        if all(map(_is_row, lines)):
+            bursts = [Burst(*line.split("\t", 2)) for line in lines]
+            size = sum(len(burst.text) for burst in bursts)
+        else:
+            size = sum(map(len, lines))
+            bursts = self.cut(lines) if size <= MAX_TYPED else []
+        if size > MAX_TYPED:
+            raise WenziError(f"{path}: has {size:,} characters, past the limit of {MAX_TYPED:,}; give a part of it")
+        if not bursts:
+            raise WenziError(f"{path}: holds no text that can be typed; give some prose, and --lang if it is Japanese")
+        return bursts
+
+    def cut(self, lines: Sequence[str]) -> list[Burst]:
+        """The same text is always cut alike."""
+        generator, bursts = random.Random(0), list[Burst]()
+        words_left, last_role = 0, Role.NONE
+        for text, reading, role in self._words(lines):
+            if not reading:
+                if bursts:
+                    bursts[-1] = bursts[-1]._replace(after=bursts[-1].after + text)
+                continue
+            goes_on = leans_on(role, last_role) if self._in_phrases else words_left > 0
+            if bursts and goes_on and not bursts[-1].after:
+                keys, before, _ = bursts.pop()
+            else:
+                keys, before, words_left = "", "", generator.choice(_SIZES)
+            for sound in reading.split():
+                keys += f"'{sound}" if keys and sound[0] in "aeo" else sound
+            bursts.append(Burst(keys, before + text))
+            words_left, last_role = words_left - 1, role
+        return bursts
+
+    def _words(self, lines: Sequence[str]) -> Iterator[tuple[str, str, Role]]:
+        """Each word with its reading and its role. Marks, numbers and foreign words have no reading."""
+        dictionary = self._dictionary
+        for line in lines:
+            for text, entry in self._segmenter.entries(line + "\n"):
+                if entry == UNKNOWN or not text.isalpha() or not dictionary.text(entry):
+                    yield text, "", Role.NONE
+                else:
+                    yield text, dictionary.reading(entry), dictionary.role(entry)

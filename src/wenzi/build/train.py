@@ -17,7 +17,7 @@ from wenzi.lm.vectors.model import WORD, Vectors
 from wenzi.lm.vectors.training import frequencies_of, rescaled, train_vectors
 
 _LEAST_TOKENS = 3_000_000
-_SHARE, _INFORMATION, _WORD_COST = 0.4, 0.48, 0.05  # the vectors' share, and the weight of what they tell
+_SHARE, _INFORMATION, _WORD_COST = 0.48, 0.51, 0.15  # the vectors' share, and the weight of what they tell
 _OVERHEAD = 50_000  # bytes left for manifests and a model card
 _LEAST_STAKE = 0.1  # a word with no homophone still competes with other splits of its letters
 
@@ -32,7 +32,7 @@ def vectors_for(sources: list[Source], prior: Array, lexicon: dict[str, Array], 
     dimensions = min(recipe.dimensions, room // 2 // 8 * 8)
     if dimensions < 8 or sum(len(tokens) for tokens, _ in sources) < _LEAST_TOKENS:
         return Vectors.none()
-    unigrams = 0.6 * frequencies_of(sources, len(prior)) + 0.4 * prior / prior.sum()
+    unigrams = 0.7 * frequencies_of(sources, len(prior)) + 0.3 * prior / prior.sum()
     vectors = train_vectors(sources, len(prior), dimensions, recipe.passes)
     return rescaled(vectors, _INFORMATION, _SHARE * np.log10(unigrams) - _WORD_COST, _SHARE)
 

@@ -22,6 +22,7 @@ from wenzi.user import history
 
 _WINDOW = 32  # So many characters of context are looked at.
 _LONGEST_WORD = 8
+_LEAD = 3
 _TO_MARKS = str.maketrans({"\n": history.BREAK, "0": history.NUMBER, "a": history.LATIN})
 _SPARE_PREDICTIONS = 50  # Some words are listed twice, and some are not offered.
 _is_mark_or_class = re.compile("[<、「」（）・]").search
@@ -55,13 +56,13 @@ class ContextReader:
         for line, text in enumerate(texts):
             if text:
                 clauses = self._clauses(text)
-                leads[line] = history.code_of_text(_lead_of(clauses))
+                leads[line] = history.code_of_lead(_lead_of(clauses))
                 topics[line] = self._last_words(clauses, TOPIC)
                 histories[line] = topics[line, -self._history_size :]
         return Contexts(texts, histories, topics, leads)
 
     def lead_of(self, context: str) -> str:
-        """The last two characters of a context as the user's history holds them, or the mark that it ends in."""
+        """The last few characters of a context, as `marked` writes them. A break stands before its start."""
         return _lead_of(self._clauses(context))
 
     def marked(self, text: str) -> str:
@@ -111,5 +112,4 @@ class ContextReader:
 
 
 def _lead_of(clauses: str) -> str:
-    lead = f"\n{clauses}"[-2:].translate(_TO_MARKS)
-    return lead[-1] if lead[-1] in history.MARKS else lead
+    return f"\n{clauses}"[-_LEAD:].translate(_TO_MARKS)

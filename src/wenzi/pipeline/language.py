@@ -10,6 +10,7 @@ from wenzi.lexicon.dictionary import Dictionary
 from wenzi.pipeline.candidates import ExtraSource
 from wenzi.search.viterbi import Beam
 from wenzi.text.script import Script
+from wenzi.user.history import Weights
 from wenzi.user.settings import Settings
 
 
@@ -40,6 +41,7 @@ class Language:
     beam: Beam
     letters: str  # Words are made of these, written as the inside of a character class.
     unknown_character: str  # This word of the language model stands for any character that the lexicon lacks.
+    history_weights: Weights
     neural_model: NeuralModel
     desktop: Desktop
     sensitive_words: Path  # This file lists the words that are not volunteered.

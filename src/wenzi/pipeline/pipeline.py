@@ -54,7 +54,7 @@ class Pipeline:
         self.stock = model.dictionary(self.sensitive.costs)  # This has none of the user's words.
         self.channel = language.make_channel(self.stock, settings)
         self.script = language.script(settings)
-        self.memory = Memory(self.stock, self.channel, self.script, user_dir)
+        self.memory = Memory(self.stock, self.channel, self.script, language.history_weights, user_dir)
         self.context_reader = ContextReader(model.language_model, self.script, language.letters, self.sensitive)
         self._scorers = Scorers(model.language_model.trie, model.vectors)
         self._use(filter(None, (make(self) for make in rescorers)))

@@ -36,12 +36,12 @@ class Seen(NamedTuple):
 
 
 class Weights(NamedTuple):
-    """How much each kind of evidence counts, in log10. `benchmarks/fit_history.py` fits them on simulated typists."""
+    """How much each kind of evidence counts, in log10. `benchmarks/bursts.py --fit` fits them on simulated typists."""
 
-    word: float = 0.6  # This weighs what a word gains when the cache is mixed into its probability.
-    character: float = 0.33  # This is for a character that was just written.
-    pair: float = 0.6  # These two are for strings that were just written, and that span two words.
-    triple: float = 1.0
+    word: float  # This weighs what a word gains when the cache is mixed into its probability.
+    character: float  # This is for a character that was just written.
+    pair: float  # These two are for strings that were just written, and that span two words.
+    triple: float
 
 
 _CACHE_SHARE, _COUNT_SHARE = 0.012, 0.036  # The cache's probability is these times a word's recency and its frequency.
@@ -56,10 +56,10 @@ class History(NamedTuple):
     weights: Array
 
     @classmethod
-    def of(cls, strings: Sequence[Seen], clock: int, weights: Weights | None = None) -> "History":
+    def of(cls, strings: Sequence[Seen], clock: int, weights: Weights) -> "History":
         room = 3 * len(strings) // 2 + _LEAST_ROOM if strings else 0
         table = np.full((1 << (2 * room).bit_length(), 2), ABSENT)
-        history = cls(table, np.empty(room, _RECORD), np.zeros(1, _STATE), np.array(weights or Weights()))
+        history = cls(table, np.empty(room, _RECORD), np.zeros(1, _STATE), np.array(weights, np.float64))
         history.update(strings, clock)
         return history
 
@@ -88,11 +88,11 @@ def strings_of(lead: str, text: str) -> Counter[str]:
     return strings
 
 
-def code_of_text(text: str) -> int:
-    code = 0
-    for character in text:
-        code = code << _BITS | ord(character)
-    return code
+def code_of_lead(lead: str) -> int:
+    """The code of the last two characters before a line, or of the mark that stands last."""
+    if len(lead) == 1 or lead[-1] in MARKS:
+        return ord(lead[-1])
+    return ord(lead[-2]) << _BITS | ord(lead[-1])
 
 
 def faded(weight: float, age: float) -> float:

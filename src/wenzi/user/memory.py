@@ -10,7 +10,7 @@ from wenzi.channels.typing.channel import TypingChannel
 from wenzi.core.errors import WenziError
 from wenzi.lexicon.dictionary import Dictionary, NewWord
 from wenzi.text.script import Script
-from wenzi.user.history import History, Seen
+from wenzi.user.history import History, Seen, Weights
 from wenzi.user.pins import Pin, Pins
 from wenzi.user.readings import is_code
 from wenzi.user.simplified import Simplifier
@@ -25,14 +25,17 @@ _RATES = (0.0, 0.05, 0.2, 0.5, 0.8)  # A habit's rate is rounded down to one of 
 class Memory:
     """With no folder it holds nothing. Typing goes on whatever becomes of the database. Threads may share it."""
 
-    def __init__(self, stock: Dictionary, channel: TypingChannel, script: Script, folder: Path | None) -> None:
+    def __init__(
+        self, stock: Dictionary, channel: TypingChannel, script: Script, weights: Weights, folder: Path | None
+    ) -> None:
+        self.weights = weights
         self.stock, self.channel, self.script = stock, channel, script
         self.layout = channel.name if script.is_simplified else f"{channel.name}/{script.name}"  # Pins are kept by it.
         self._dictionary = stock
         self._store = Store(folder, _WAIT) if folder else None
         self._lock = RLock()
         self._state = NO_STATE
-        self._pins, self._history = Pins(), History.of([], 0)
+        self._pins, self._history = Pins(), History.of([], 0, weights)
         self._imported_count = 0
         self._rates: dict[str, float] = {}
         self._simplifier = Simplifier()
@@ -58,7 +61,7 @@ class Memory:
         """Load or compile the code that learns. That copies the lexicon, so it is done once for all sessions."""
         if self._store and not self._is_warm:
             self.stock.plus([NewWord("a", next(iter(self.stock.sounds)), 1.0, 1.0, 1.0)])
-            History.of([Seen("a", 1.0, 0)], 0)
+            History.of([Seen("a", 1.0, 0)], 0, self.weights)
             self.channel.align("", [])
             self._is_warm = True
 
@@ -129,11 +132,11 @@ class Memory:
         self._dictionary = (self.stock if is_whole else self._dictionary).plus(weighed)
 
         if is_whole:
-            self._history = History.of(contents.history, contents.state.clock)
+            self._history = History.of(contents.history, contents.state.clock, self.weights)
         elif self._history.has_room_for(contents.history):
             self._history.update(contents.history, contents.state.clock)
         else:  # Reading it anew also leaves out the strings that have been dropped.
-            self._history = History.of(store.read_history(), contents.state.clock)
+            self._history = History.of(store.read_history(), contents.state.clock, self.weights)
 
         rates = {name: rate for name, counts in contents.habits.items() if (rate := _rate(*counts))}
         if rates != self._rates:

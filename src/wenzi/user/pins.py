@@ -47,7 +47,7 @@ class Pins:
         if not context or is_typed_again or len(latest.text) >= _SELF_SUFFICIENT:
             return latest
         lead = lead_of(context)
-        return next((pin for pin in pins if pin.lead == lead), None)
+        return next((pin for pin in pins if lead.endswith(pin.lead)), None)
 
     def longer_than(self, start: str) -> list[Pin]:
         """The latest pick for each of a few longer keys that begin so."""

@@ -189,7 +189,7 @@ def forget(database: Connection, text: str) -> int:
         parts = [(text[start : start + 2],) for start in range(max(len(text) - 1, 1))]
         database.executemany("DELETE FROM history WHERE instr(text, ?)", parts)
         database.executemany("DELETE FROM history WHERE text = ?", ((character,) for character in text))
-        database.executemany("DELETE FROM pins WHERE lead = ?", parts)
+        database.executemany("DELETE FROM pins WHERE instr(lead, ?)", parts)
     return count
 
 

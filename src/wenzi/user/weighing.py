@@ -5,8 +5,8 @@ import math
 from wenzi.lexicon.dictionary import NewWord
 from wenzi.user.tables import Word
 
-_PICKED_WORD_MASS, _PICKED_CHARACTER_MASS = 2e-6, 1e-6  # A first pick adds this much probability.
-_PICKED_WORD_WHOLE, _PICKED_CHARACTER_WHOLE = 3e-5, 3e-5
+_PICKED_MASS = 3e-6  # A first pick adds this much probability.
+_PICKED_WHOLE = 5e-5  # Typed alone, a word that was picked is at least this likely.
 _IMPORTED_MASS = 1e-6
 _ALL_IMPORTED_MASS = 1e-3  # All imported words share this, so that a large list takes no more from the model.
 _IMPORTED_WHOLE = 3e-6
@@ -14,12 +14,9 @@ _IMPORTED_WHOLE = 3e-6
 
 def weigh(word: Word, imported_count: int) -> NewWord:
     """A pick adds to a word's probability. An import only sets a floor, and so leaves a common word as it is."""
-    is_character = len(word.text) == 1
     if word.picks:
-        mass = (_PICKED_CHARACTER_MASS if is_character else _PICKED_WORD_MASS) * math.sqrt(word.picks)
-        whole = _PICKED_CHARACTER_WHOLE if is_character else _PICKED_WORD_WHOLE
-        return NewWord(word.text, word.reading, mass, 0.0, whole)
-    if is_character:  # The model knows how common each character is. One that it lacks is as rare as any.
+        return NewWord(word.text, word.reading, _PICKED_MASS * math.sqrt(word.picks), 0.0, _PICKED_WHOLE)
+    if len(word.text) == 1:  # The model knows how common each character is. One that it lacks is as rare as any.
         return NewWord(word.text, word.reading, 0.0, 0.0, 0.0)
     standing = _standing(word.weight)
     floor = min(_IMPORTED_MASS, _ALL_IMPORTED_MASS / max(imported_count, 1))

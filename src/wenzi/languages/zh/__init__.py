@@ -14,6 +14,7 @@ from wenzi.lexicon.dictionary import Dictionary
 from wenzi.pipeline.language import Desktop, Language, NeuralModel
 from wenzi.search.viterbi import Beam
 from wenzi.text.clauses import HAN
+from wenzi.user.history import Weights
 from wenzi.user.settings import Settings
 
 
@@ -29,6 +30,7 @@ LANGUAGE = Language(
     beam=Beam(32, 4.0),
     letters=HAN,
     unknown_character="<character>",
+    history_weights=Weights(word=0.6, character=0.33, pair=0.6, triple=1.0),
     neural_model=NeuralModel("google-bert/bert-base-chinese", weight=0.53, first_pass_weight=0.48),
     desktop=Desktop("wenzi-pinyin", "Wenzi Pinyin", "中", "zh_CN", punctuation_label="Chinese punctuation"),
     sensitive_words=Path(__file__).with_name("sensitive.txt"),

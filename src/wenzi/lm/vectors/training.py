@@ -25,7 +25,9 @@ from wenzi.lm.vocabulary import BOS, EOS
 
 _NOISE = 6  # random words for each real one
 _DRAWN = 1 << 22
-_RATE, _BIAS_RATE, _GAIN_RATE = 0.06, 0.2, 0.001  # the last two are shares of the first
+_RATE, _BIAS_RATE, _GAIN_RATE = 0.035, 0.2, 0.001  # the last two are shares of the first
+_DECAY = 0.002  # Each use shrinks a vector by this share of the rate.
+_STEP = 0.25  # A stored number is rounded to this share of its vector's root mean square, which compresses well.
 _STRETCHES = 1 << 16  # that are learned in one call
 
 
@@ -82,7 +84,8 @@ def _quantised(vectors: Vectors) -> Vectors:
     """To a byte for each number."""
     words, tables = vectors.words.copy(), []
     for name, table in (("neighbour", vectors.neighbours), ("own", vectors.owns)):
-        words[name] = np.abs(table).max(axis=1) / 127 + 1e-12
+        step = _STEP * np.sqrt(np.square(table).mean(axis=1))
+        words[name] = np.maximum(np.abs(table).max(axis=1) / 127, step) + 1e-12
         tables.append(np.round(table / words[name][:, None]).astype(np.int8))
     return vectors._replace(neighbours=tables[0], owns=tables[1], words=words)
 
@@ -116,6 +119,8 @@ def _learn_stretch(vectors: Vectors, tokens: Array, start: int, drawn: Array, ra
         for distance in range(BAG):
             _follow(vectors.neighbours[neighbour_of(tokens, place, distance)], vectors.gains[distance], pull)
         _pass_to_bag(bag, share_of(size), vectors.gains[BAG], pull)
+        for row in (vectors.owns[tokens[place]], vectors.neighbours[tokens[place - 1]]):
+            _shrink(row, single(1 - _DECAY * rate))
         place += 1
     clear(history)
     for earlier in range(place - BAG - 2, -1, -1):
@@ -138,6 +143,12 @@ def _contrast(vectors: Vectors, word: int, is_real: int, rate: float, history: A
     add_scaled(pull, vectors.owns[word], step)
     add_scaled(vectors.owns[word], history, step)
     vectors.words[word].bias += single(_BIAS_RATE) * step
+
+
+@inline
+def _shrink(row: Array, factor: float) -> None:
+    for dimension in range(len(row)):
+        row[dimension] *= factor
 
 
 @unordered

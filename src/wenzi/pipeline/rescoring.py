@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 from wenzi.pipeline.nbest import USER, NBest, Path, best_first
 from wenzi.search.viterbi import Beam
 
-_ROUNDING = 1e-6
+_MOST_TRADED = 1.0  # Only a word that the model finds rare gains more than this by being the user's.
 
 
 class Depth(NamedTuple):
@@ -50,11 +50,11 @@ def rescore(rescorer: Rescorer, lists: Sequence[NBest]) -> None:
 
 
 def _shortlist(paths: Sequence[Path], depth: Depth) -> list[Path]:
-    """The best contenders. A rescorer knows nothing of the user's words, so it may not trade those away."""
+    """The best contenders. A rescorer knows nothing of the user's words, so it may not trade rare ones away."""
     contenders = [path for path in paths if path.is_contender]
     if not contenders:
         return []
     least_score = contenders[0].score - depth.margin
-    least_user_score = contenders[0].scores[USER] - _ROUNDING
+    least_user_score = contenders[0].scores[USER] - _MOST_TRADED
     close = [path for path in contenders if path.score >= least_score and path.scores[USER] >= least_user_score]
     return close[: depth.n]

@@ -24,5 +24,5 @@ def compare(network: Network, context: Sequence[int], texts: Sequence[Sequence[i
             path.append(places[step])
         asked += zip(path[len(context) :], text, strict=True)
         owners += [number] * len(text)
-    totals = np.bincount(owners, network.logprobs(packing, asked), len(texts))
+    totals = np.bincount(owners, network.logprobs(packing, asked, len(context)), len(texts))
     return np.asarray(totals - totals[0])

@@ -46,9 +46,8 @@ def compare(network: Network, context: Sequence[int], texts: Sequence[Sequence[i
                     branches[state] = packing.add(state, len(before) + low, around)
                 terms[change, shown] = branches[state][change.start - low + shown], token
     scores = dict.fromkeys(wanted, 0.0)
-    for (change, _), logprob in zip(
-        terms, network.logprobs(packing, list(terms.values())) if terms else (), strict=True
-    ):
+    logprobs = network.logprobs(packing, list(terms.values()), len(before)) if terms else ()
+    for (change, _), logprob in zip(terms, logprobs, strict=True):
         scores[change] += logprob
     return np.array([sum(scores[each] - scores[_kept(first, each)] for each in listed) for listed in changes], float)
 

@@ -13,8 +13,10 @@ from transformers.models.auto.modeling_auto import MODEL_FOR_MASKED_LM_MAPPING_N
 from wenzi.core.compiled import Array
 from wenzi.core.errors import WenziError
 from wenzi.rescore.neural.packing import Packing
+from wenzi.rescore.neural.prefix import PrefixCache
 from wenzi.rescore.neural.quantising import quantise
 
+_SHORTEST_PREFIX = 8
 _SAMPLE = "他在2024年到北京学习计算机科学，你觉得怎么样？今日は東京でコーヒーを飲みました。We met there, and talked."
 
 
@@ -40,6 +42,7 @@ class Network:
         config, self.is_masked = model.config, _is_masked(model.config)
         self._model, self._lock, self._places = model.eval(), Lock(), list[int]()
         self._model.base_model.register_forward_hook(self._keep_places)
+        self._cache = PrefixCache(model)
         padding = getattr(getattr(model.base_model, "embeddings", None), "padding_idx", None)
         self._first = 0 if padding is None else padding + 1  # RoBERTa's positions start after its padding token
         self.longest = getattr(config, "max_position_embeddings", 512) - 8  # tokens of text
@@ -53,14 +56,24 @@ class Network:
         with self._lock:
             return list(self.tokenizer(plain, add_special_tokens=False, split_special_tokens=True)["input_ids"])
 
-    def logprobs(self, packing: Packing, asked: Sequence[tuple[int, int]]) -> Array:
-        """The log10 probability that is given at each of some places to some token."""
+    def logprobs(self, packing: Packing, asked: Sequence[tuple[int, int]], prefix: int = 0) -> Array:
+        """The log10 probability that is given at each of some places to some token.
+
+        Nothing is asked of the first `prefix` places, and they see no later ones. So the next run may reuse them.
+        """
         places, rows = np.unique([place for place, _ in asked], return_inverse=True)
         mask = torch.where(torch.from_numpy(packing.sight), 0.0, torch.finfo(torch.float32).min)[None, None]
         tokens, positions = torch.tensor([packing.tokens]), torch.tensor([packing.positions]) + self._first
+
+        def run(start: int, stop: int, wanted: list[int]) -> Any:
+            self._places = wanted
+            inputs = {"input_ids": tokens[:, start:stop], "position_ids": positions[:, start:stop]}
+            return self._model(**inputs, attention_mask=mask[:, :, start:stop, :stop]).logits[0]
+
         with self._lock, torch.inference_mode():
-            self._places = places.tolist()
-            logits = self._model(input_ids=tokens, attention_mask=mask, position_ids=positions).logits[0]
+            worth_keeping = packing.tokens[:prefix] if prefix >= _SHORTEST_PREFIX else []
+            known = self._cache.prepare(worth_keeping, lambda: run(0, prefix, [0]))
+            logits = run(known, len(packing.tokens), (places - known).tolist())
         return np.asarray(logits.log_softmax(-1).numpy()[rows, [token for _, token in asked]] / np.log(10))
 
     def _keep_places(self, _: object, __: object, output: Any) -> None:

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from functools import cache
 
 from wenzi.pipeline.language import NeuralModel
-from wenzi.pipeline.nbest import CHANNEL, TONES, NBest, Path
+from wenzi.pipeline.nbest import CHANNEL, HISTORY, TONES, USER, NBest, Path
 from wenzi.pipeline.rescoring import Depth
 from wenzi.rescore.neural import causal, masked
 from wenzi.rescore.neural.network import Network
 from wenzi.search.viterbi import Beam
 from wenzi.text.script import Script
 
-_CONTEXT = 32  # The network sees so many characters before the line.
+_CONTEXT = 40  # The network sees so many characters before the line.
 _LONGEST_TEXT = 120  # Time and memory grow with the square of the length, so a longer clause is left as it is.
 _load = cache(Network)
 
@@ -46,4 +46,4 @@ class NeuralRescorer:
 
 
 def _language_score(path: Path) -> float:
-    return sum(score for name, score in path.scores.items() if name not in (CHANNEL, TONES))
+    return sum(score for name, score in path.scores.items() if name not in (CHANNEL, TONES, USER, HISTORY))

@@ -145,7 +145,7 @@ def main():
     options = parser.parse_args()
     sets, engine = list(map(read_set, options.sets)), wenzi.Engine()
     peers = [peer.split("=", 1) for peer in options.peer]
-    items, reader = [item for items in sets for item in items], Reader(engine.pipeline.stock)
+    items, reader = [item for items in sets for item in items], Reader(engine.pipeline.stock, is_simplified=True)
     lines = [item.keys for item in items]
     readings = [reader.parse(item.references[0], item.keys).split() for item in items]
     engine.convert("nihao")

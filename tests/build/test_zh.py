@@ -1,10 +1,13 @@
+import numpy as np
 import pytest
 
 from wenzi import WenziError
 from wenzi.build.zh.clean import Cleaner
+from wenzi.build.zh.names import GIVEN, SURNAME, Names, spell_names
 from wenzi.build.zh.readings import Pronouncer
 from wenzi.build.zh.references import Syllable, parse_reading, parse_syllable
 from wenzi.build.zh.word_list import read_word_lists
+from wenzi.lm.vocabulary import Vocabulary
 
 
 @pytest.fixture(scope="module")
@@ -72,3 +75,18 @@ def test_a_bad_row_is_named(tmp_path, row):
 def test_word_lists_are_read_as_for_import(tmp_path, text):
     (tmp_path / "a").write_text(text, "utf-8")
     assert read_word_lists([tmp_path / "a"], {"xi", "an"}).words == {"西安": {parse_reading(["xi", "an"]): 1000.1}}
+
+
+def test_a_row_may_name_a_class_or_a_part_of_a_name(tmp_path):
+    (tmp_path / "a").write_text(
+        "西安\txi an\t2\tplace\n倪\tni\t3\tsurname\n安\tan\t1\tgiven\n仙\txian\t1\tn\n", "utf-8"
+    )
+    listed = read_word_lists([tmp_path / "a"], {"xi", "an", "ni", "xian"})
+    assert (list(listed.words), listed.classes) == (["西安", "仙"], {"西安": "<place>"})
+
+    names, vocabulary = Names(listed.name_parts), Vocabulary.of([SURNAME, GIVEN, "<person>", "的"])
+    assert [(entry.text, entry.cost) for entry in names.entries(vocabulary)] == [("倪", 0), ("安", 0)]
+    assert list(map(names.given_size, ["倪安", "倪安安", "倪安安安", "安倪", "倪西"])) == [1, 2, 0, 0, 0]
+    tokens = np.array(list(map(vocabulary.find, ["<person>", "的", "<person>", "<person>"])))
+    spelled = [vocabulary.words[token] for token in spell_names(tokens, np.array([2, 0, 1, 1]), vocabulary)]
+    assert spelled == [SURNAME, GIVEN, GIVEN, "的", "<person>", SURNAME, GIVEN]

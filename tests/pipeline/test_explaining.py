@@ -32,8 +32,8 @@ def test_a_slip_changes_only_the_typing_term_and_context_only_the_language(engin
 
 
 @pytest.mark.parametrize("keys", ["fangan", "wofangan", "fagnan"])
-def test_an_imported_word_changes_the_learning_term(engine, user_dir, keys):
-    Store(user_dir).add([Word("反感", "fan gan", 100), Word("繁淦", "fan gan", 1000)])
+def test_a_users_word_changes_the_learning_term(engine, user_dir, keys):
+    Store(user_dir).add([Word("反感", "fan gan", 0, 100), Word("繁淦", "fan gan", 1000)])
     before, after = accounts(engine, keys), accounts(wenzi.Engine(user_dir=user_dir), keys)
     text = "我" * keys.startswith("wo") + "反感"
     assert after[text].typing == pytest.approx(before[text].typing, abs=1e-4)

@@ -2,6 +2,8 @@
 
 # ruff: noqa: E402
 
+import subprocess
+import sys
 import threading
 import time
 from operator import call
@@ -10,12 +12,14 @@ from queue import Queue
 import numpy as np
 import pytest
 from helpers import SOIL_OR_SCHOLAR, count_searches, press, require_neural_extra, texts
+from helpers import wenzi as run
 
 import wenzi
 from wenzi.languages import get_language
+from wenzi.pipeline import deadline
 from wenzi.session.hints import PAUSE
 from wenzi.speech import Heard, Typewriter
-from wenzi.user.settings import save_setting
+from wenzi.user.settings import read_settings, save_setting
 from wenzi.user.store import Store
 from wenzi.user.tables import Word
 
@@ -82,12 +86,36 @@ def test_odd_and_long_lines_keep_their_keys(neural, keys):
 
 
 def test_a_users_word_stays(user_dir):
-    Store(user_dir).add([Word("衣远", "yi yuan", 100_000)])
-    assert wenzi.Engine(user_dir=user_dir, neural=True).convert("yiyuan", 1, "他生病了，住进了")[0].text == "衣远"
+    Store(user_dir).add([Word("衣远楼", "yi yuan lou", 0, 3)])
+    assert wenzi.Engine(user_dir=user_dir, neural=True).convert("yiyuanlou", 1, "他生病了，住进了")[0].text == "衣远楼"
+
+
+@pytest.mark.parametrize(("name", "compare"), [(BERT, masked.compare), ("distilbert/distilgpt2", causal.compare)])
+def test_a_kept_context_gives_the_scores_of_a_whole_run(monkeypatch, name, compare):
+    network = rescorer._load(name)
+    context, other, *rows = network.encode([CONTEXT * 2, CONTEXT[::-1] * 2, "她在", "他在", "他再"])
+    new, kept = compare(network, context, rows), compare(network, context, rows)
+    assert list(new) == list(kept) != list(compare(network, other, rows))
+    monkeypatch.setattr("wenzi.rescore.neural.network._SHORTEST_PREFIX", 1000)
+    assert kept == pytest.approx(compare(network, context, rows), abs=0.3)
+
+
+@pytest.fixture
+def always_late(monkeypatch):
+    monkeypatch.setattr(deadline, "DEADLINE", 0)
+
+
+def test_in_a_session_it_orders_the_candidates(neural, monkeypatch):
+    monkeypatch.setattr(deadline, "DEADLINE", 60)
+    session = neural.session()
+    session.context = CONTEXT
+    assert press(session, KEYS).candidates[0].text == session.explain().candidates[0].text == RIGHT
+    time.sleep(PAUSE + 0.2)
+    assert not session.hint() and session.press("space").commit == RIGHT
 
 
 @pytest.mark.parametrize(("key", "is_hint"), [("space", False), ("1", False), ("Tab", True)])
-def test_in_a_session_only_tab_takes_the_hint(neural, key, is_hint):
+def test_only_tab_takes_a_late_answer(neural, always_late, key, is_hint):
     session, ready = neural.session(), threading.Event()
     session.context, session.on_hint = CONTEXT, ready.set
     shown = press(session, KEYS).candidates[0].text
@@ -98,7 +126,7 @@ def test_in_a_session_only_tab_takes_the_hint(neural, key, is_hint):
     assert session.press(key).commit == (RIGHT if is_hint else shown) and not session.hint()
 
 
-def test_the_desktop_shows_the_hint_beside_the_candidates(user_dir):
+def test_the_desktop_shows_the_hint_beside_the_candidates(user_dir, always_late):
     pytest.importorskip("dbus_fast")
     from wenzi.frontends.ibus.adapter import Adapter, Engines
 
@@ -115,12 +143,29 @@ def test_the_desktop_shows_the_hint_beside_the_candidates(user_dir):
     assert signals["UpdateAuxiliaryText"][0].value[2] == f"Tab: {RIGHT}"
 
 
-def test_a_hint_that_was_not_shown_is_not_taken(neural):
+def test_a_hint_that_was_not_shown_is_not_taken(neural, always_late):
     session = neural.session()
     session.context = CONTEXT
     press(session, KEYS)
     time.sleep(PAUSE + 1)
     assert not session.press("Tab").commit
+
+
+def test_one_command_turns_it_on_and_then_no_network_is_needed(user_dir):
+    assert run("neural", "on").returncode == 0
+    assert (
+        read_settings(user_dir, {}, id).neural == ["zh"] and not wenzi.Engine("ja", user_dir=user_dir).pipeline.is_slow
+    )
+    program = f"""
+import sys
+attempts = []
+sys.addaudithook(lambda event, _: event in ("socket.connect", "socket.getaddrinfo") and attempts.append(event))
+import wenzi
+print(wenzi.Engine(user_dir=sys.argv[1]).convert({KEYS!r}, 1, {CONTEXT!r})[0].text, attempts)
+"""
+    done = subprocess.run([sys.executable, "-c", program, user_dir], capture_output=True, encoding="utf-8", check=True)
+    assert done.stdout == f"{RIGHT} []\n"
+    assert run("neural", "off").returncode == 0 and read_settings(user_dir, {}, id).neural is False
 
 
 def test_a_folder_that_is_no_model(tmp_path):

@@ -11,13 +11,14 @@ from helpers import choose, press, texts
 
 import wenzi
 from wenzi.pipeline.kernel import decode
-from wenzi.user.store import FILE, Lesson, Store
-from wenzi.user.tables import Word
+from wenzi.user.store import FILE, Store
+from wenzi.user.tables import Lesson, Word
 
 LEARNER = """
 import itertools, pathlib, sys
-from wenzi.user.store import Lesson, Pin, Store
-from wenzi.user.tables import Word
+from wenzi.user.pins import Pin
+from wenzi.user.store import Store
+from wenzi.user.tables import Lesson, Word
 store = Store(pathlib.Path(sys.argv[1]))
 for number in itertools.count():
     text = f"{sys.argv[2]} {number}"
@@ -139,7 +140,7 @@ def test_forgetting_everything_leaves_no_copy_in_any_file(user_dir, damaged):
     assert any("章苇洁".encode() in path.read_bytes() for path in user_dir.iterdir())
     store.forget_all()
     assert not any(b"zhang wei jie" in path.read_bytes() for path in user_dir.iterdir())
-    assert Store(user_dir).read().words == []
+    assert not Store(user_dir).read().words
 
 
 def test_learning_needs_no_second_compilation(user_dir):
@@ -153,7 +154,7 @@ def test_learning_needs_no_second_compilation(user_dir):
 def test_a_later_format_is_left_alone(user_dir):
     Store(user_dir).add([])
     with closing(sqlite3.connect(user_dir / FILE)) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
     with pytest.raises(wenzi.WenziError, match="later Wenzi"):
         wenzi.Engine(user_dir=user_dir)
 
@@ -187,9 +188,9 @@ def test_undoing_can_be_tried_again_once_the_database_is_free(user_dir):
 
 
 def test_a_conversion_outlasts_the_words_that_it_was_made_of(user_dir):
-    Store(user_dir).add([Word("汰郎", "た ろ う", 10_000, 5)])
+    Store(user_dir).add([Word("汰郎丸", "た ろ う ま る", 10_000, 5)])
     session = wenzi.Engine("ja", user_dir=user_dir).session()
-    assert press(session, "tarou{space}").preedit == "汰郎"
+    assert press(session, "taroumaru{space}").preedit == "汰郎丸"
     Store(user_dir).forget_all()
     session._memory.refresh()
-    assert press(session, "{Return}").commit == "汰郎"
+    assert press(session, "{Return}").commit == "汰郎丸"

@@ -50,15 +50,15 @@ def test_picked_and_japanese_words_stay_as_written(user_dir):
     assert offered(Engine(lang="ja", user_dir=user_dir), "しののめ")[0] == "東雲學園"
 
 
-def test_picking_the_simplified_form_keeps_its_weight_and_forgetting_it_removes_both(user_dir):
+def test_picking_the_simplified_form_keeps_it_first_and_forgetting_it_removes_both(user_dir):
     store = Store(user_dir)
     store.add([Word("方案", "fang an", 1)])
     engine = Engine(user_dir=user_dir)
-    store.add([Word("擬豪", "ni hao", 19999)])
-    assert offered(engine, "nihao")[0] == "拟豪"
-    store.learn(Lesson([Word("拟豪", "ni hao")], [], {}))
-    assert offered(engine, "nihao")[0] == offered(Engine(user_dir=user_dir), "nihao")[0] == "拟豪"
-    engine.pipeline.memory.forget({"拟豪"})
+    store.add([Word("擬豪灣", "ni hao wan", 19999)])
+    assert offered(engine, "nihaowan")[0] == "拟豪湾"
+    store.learn(Lesson([Word("拟豪湾", "ni hao wan")], [], {}))
+    assert offered(engine, "nihaowan")[0] == offered(Engine(user_dir=user_dir), "nihaowan")[0] == "拟豪湾"
+    engine.pipeline.memory.forget({"拟豪湾"})
     assert [word.text for word in store.read().words] == ["方案"]
 
 

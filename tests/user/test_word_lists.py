@@ -104,13 +104,14 @@ def test_the_commands(tmp_path, user_dir):
     (tmp_path / "a.tsv").write_text("拟豪\tni hao\t19999\n坏行\tbad row\n章苇洁\n负数\tfu shu\t-3\n", "utf-8")
     done = wenzi("dict", "import", tmp_path / "a.tsv")
     assert done.returncode == 1 and "line 2" in done.stderr[0] and "line 4" in done.stderr[1]
-    assert wenzi("convert", "nihao", "wozhaozhangweijie", "nihaoma").stdout.split() == ["拟豪", "我找章苇洁", "你好吗"]
+    assert wenzi("convert", "nihao", "wozhaozhangweijie", "nihaoma").stdout.split() == ["你好", "我找章苇洁", "你好吗"]
+    assert "拟豪" in wenzi("convert", "-n", "3", "nihao").stdout
     assert wenzi("dict", "list", "weijie").stdout == "章苇洁\tzhang wei jie\t1\t0\n"
 
     before = Store(user_dir).read().words
     wenzi("dict", "export", tmp_path / "b.csv")
     assert wenzi("dict", "forget", "拟豪").returncode == 0 and wenzi("dict", "forget", "拟豪").returncode == 1
-    assert wenzi("convert", "nihao").stdout == "你好\n"
+    assert "拟豪" not in wenzi("convert", "-n", "3", "nihao").stdout
     wenzi("dict", "forget", "--all")
     assert wenzi("dict", "list").stdout == ""
     assert wenzi("dict", "import", tmp_path / "b.csv").returncode == 0

@@ -310,13 +310,16 @@ def test_a_drawn_character_is_committed(page, pointer):
     expect(page.locator("#pad g path, #pad li")).to_have_count(0)
 
 
-def test_a_neural_hint_appears_in_a_pause_and_tab_takes_it(tab, user_dir):
+def test_a_late_neural_answer_appears_as_a_hint_and_tab_takes_it(tab, user_dir):
     require_neural_extra()
     save_setting(user_dir, "neural", True)
     with serving(user_dir) as server:
         tab.goto(server.page)
         expect(tab.get_by_placeholder("Type pinyin")).to_be_focused(timeout=60_000)
         keys(tab, "womamashiyiminghushi ,tazaiyiyuangongzuo")
+        keys(
+            tab, "zaiyiyuanlimeitiandouyaozhaoguhenduobingrenfeichangxinkuchangchangjiaban"
+        )  # It is too long to wait for.
         expect(tab.get_by_role("listbox").get_by_role("option", name="Tab")).to_contain_text("她在医院工作")
         keys(tab, "{Tab}")
-        holds(tab, "我妈妈是一名护士，她在医院工作")
+        expect(tab.get_by_role("textbox")).to_have_value(re.compile("^我妈妈是一名护士，她在医院工作"))

@@ -125,11 +125,11 @@ def main():
     for word, count in seen.items():
         if count >= LEAST_SEEN or word in least:
             is_unit = count >= LEAST_SEEN and len(word) <= LONGEST_UNIT
-            kind = ("person" if word[0] in surnames else "word") if is_unit else ""
+            kind = ("person" if word[0] in surnames else "word") if is_unit else "expression"
             count = max(least.get(word, 0), 0.5 * SCALE * count / total)
             rows.append((word, readings.get(word) or pinyin_of(word), count, kind))
     for count, *phrases in (line.split() for line in read_lines(PHRASES) if line[:1].isdigit()):
-        rows += [(phrase, pinyin_of(phrase), float(count), "") for phrase in phrases]
+        rows += [(phrase, pinyin_of(phrase), float(count), "" if phrase in old else "expression") for phrase in phrases]
 
     for word, reading, count, kind in rows:
         parsed = references.parse_reading(reading.split())

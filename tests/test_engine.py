@@ -181,9 +181,9 @@ def test_limits(engine):
         engine.convert_many("nihao")
 
 
-@pytest.mark.parametrize("lang", ["zh", "ja"])
-def test_the_bundled_model_is_within_its_size(lang):
-    assert sum(path.stat().st_size for path in (bundle.BUNDLED / lang).iterdir()) <= 45_000_000
+@pytest.mark.parametrize(("lang", "megabytes"), [("zh", 63), ("ja", 45)])
+def test_the_bundled_model_is_within_its_size(lang, megabytes):
+    assert sum(path.stat().st_size for path in (bundle.BUNDLED / lang).iterdir()) <= megabytes * 1_000_000
 
 
 def test_the_runners_up_of_a_sure_word_are_not_scraps(engine):

@@ -15,9 +15,11 @@ from wenzi.pipeline.context import Contexts
 from wenzi.pipeline.decoder import Decoder, Input, Scorers
 from wenzi.search.astar import NBestOptions
 from wenzi.search.viterbi import Beam
+from wenzi.user.history import History, Weights
 
 EXHAUSTIVE = Beam(400, math.inf)
-NO_CONTEXT = Contexts([""], np.array([[[EOS]]]), np.array([[EOS]]))
+NO_CONTEXT = Contexts([""], np.array([[[EOS]]]), np.array([[EOS]]), np.array([0]))
+NO_HISTORY = History.of([], 0, Weights(0, 0, 0, 0))
 
 
 class Problem:
@@ -36,7 +38,9 @@ class Problem:
         sound = self.lexicon.alphabet.index
         arcs = np.array([(a, b, b, sound(s), 0, True, cost, 0, 0, 0) for a, b, s, cost in self.arcs], ARC)
         decoder = decoder or self.decoder(beam)
-        [nbest] = decoder.decode(self.dictionary, Input.of_sounds(arcs), NO_CONTEXT, NBestOptions(n, margin), n)
+        [nbest] = decoder.decode(
+            self.dictionary, Input.of_sounds(arcs), NO_CONTEXT, NBestOptions(n, margin), n, NO_HISTORY
+        )
         return [(path.text, -path.score) for path in nbest.paths]
 
     def brute_force(self):
@@ -171,6 +175,6 @@ def test_each_of_six_tones_counts_at_each_sound(given):
     dictionary = Dictionary(Lexicon.of(tabulate(entries, tone_count=6)), stored := packed(model).stored)
     arcs = np.array([(at, at + 1, at + 1, 0, tone, True, 0, 0, 0, 0) for at, tone in enumerate((0, 0, *given))], ARC)
     decoder = Decoder(Scorers(stored.trie, Vectors.none()), dictionary, EXHAUSTIVE)
-    [nbest] = decoder.decode(dictionary, Input.of_sounds(arcs), NO_CONTEXT, NBestOptions(36), 36)
+    [nbest] = decoder.decode(dictionary, Input.of_sounds(arcs), NO_CONTEXT, NBestOptions(36), 36, NO_HISTORY)
     wrong = {text: sum(tone not in (0, int(own)) for tone, own in zip(given, text, strict=True)) for text in tones}
     assert {path.text: path.scores["tones"] for path in nbest.paths} == {t: -WRONG_TONE_COST * wrong[t] for t in tones}

@@ -105,7 +105,7 @@ def test_the_score_is_that_of_the_formula(learner, user_dir):
     store.learn(Lesson(strings=strings_of("。", "你好世界")))
     store.learn(Lesson(strings=strings_of("。", "啊" * 10)))
     [word] = learner.explain("shijie", 1, "你好").candidates
-    weights = learner.pipeline.language.history_weights
+    weights = learner.pipeline.language.learning.history
 
     stored = learner.pipeline.model.language_model
     model = Model(stored)

@@ -71,4 +71,4 @@ class BurstReader:
                 if entry == UNKNOWN or not text.isalpha() or not dictionary.text(entry):
                     yield text, "", Role.NONE
                 else:
-                    yield text, dictionary.reading(entry), dictionary.role(entry)
+                    yield text, dictionary.reading(dictionary.likeliest_twin(entry)), dictionary.role(entry)

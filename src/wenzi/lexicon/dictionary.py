@@ -65,6 +65,11 @@ class Dictionary:
         """The readings of a stored word, likeliest first."""
         return [self.reading(entry) for entry in self._entries_by_text.get(text, [])]
 
+    def likeliest_twin(self, entry: int) -> int:
+        """Of the stored entries that have this one's text and word, the one with the commonest reading."""
+        words = self._lexicon.entries.words
+        return next(twin for twin in self._entries_by_text[self.text(entry)] if words[twin] == words[entry])
+
     def plus(self, new: Sequence[NewWord]) -> "Dictionary":
         """A dictionary with more words, or new masses. Words with a sound that the lexicon lacks are left out.
 

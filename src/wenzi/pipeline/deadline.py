@@ -16,7 +16,7 @@ class WithDeadline:
     """It is for one session. A late answer is dropped, so that what is on screen never changes by itself."""
 
     is_slow = False
-    depth = Depth()
+    depth = Depth(6, 1.5)
 
     def __init__(self, rescorer: Rescorer) -> None:
         self.name, self._rescorer = rescorer.name, rescorer

@@ -40,7 +40,7 @@ class Batch(NamedTuple):
     histories: Array  # These are the rows of words from which the search may begin.
     topics: Array  # These are the last words before the line.
     leads: Array  # Each is the code of the last characters before the line.
-    care: float  # Typists mend most slips before they pick, so the channel's cost counts again, up to this much.
+    care: float  # Typists mend most slips before they pick, so the cost of those counts again, up to this much.
 
 
 class Workspace(NamedTuple):
@@ -163,11 +163,14 @@ def _score_path(
     words, size = scratch.words, len(topic)
     for place in range(size):
         words[place] = topic[place]
-    channel = tones = lexicon = user = by_vectors = 0.0
+    channel = tones = lexicon = user = by_vectors = departures = 0.0
     step = path.first
     while partials[step].rest != MISSING:
         entry, span = partials[step].entry, lattice.spans[partials[step].span]
         channel -= span.channel_cost
+        is_left_as_typed = lattice.entries.text_bounds[entry] == lattice.entries.text_bounds[entry + 1]
+        if is_left_as_typed or not span.exact:
+            departures += span.channel_cost
         tones -= WRONG_TONE_COST * span.wrong_tones
         lexicon -= lattice.entries.costs[entry]
         user += span.user_bonus
@@ -177,7 +180,7 @@ def _score_path(
             size += 1
         step = partials[step].rest
 
-    channel -= min(-channel, batch.care)
+    channel -= min(departures, batch.care)
     ngram = -path.ngram_cost
     if len(vectors.words):
         ngram *= 1.0 - vectors.share[0]

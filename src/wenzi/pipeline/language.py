@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 from wenzi.channels.typing.channel import TypingChannel
 from wenzi.lexicon.dictionary import Dictionary
 from wenzi.pipeline.candidates import ExtraSource
+from wenzi.pipeline.rescoring import Depth
 from wenzi.search.viterbi import Beam
 from wenzi.text.script import Script
-from wenzi.user.history import Weights
 from wenzi.user.settings import Settings
+from wenzi.user.weighing import Learning
 
 
 class NeuralModel(NamedTuple):
@@ -41,7 +42,8 @@ class Language:
     beam: Beam
     letters: str  # Words are made of these, written as the inside of a character class.
     unknown_character: str  # This word of the language model stands for any character that the lexicon lacks.
-    history_weights: Weights
+    contenders: Depth  # These are the paths that the word vectors and the history may put first.
+    learning: Learning
     neural_model: NeuralModel
     desktop: Desktop
     sensitive_words: Path  # This file lists the words that are not volunteered.

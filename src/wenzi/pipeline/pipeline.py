@@ -28,7 +28,7 @@ from wenzi.user.settings import Settings
 
 # Stopping in the middle of a clause costs more the longer the line is, up to a limit.
 _OPEN_COST, _OPEN_COST_PER_SOUND, _MOST_OPEN_COST = 0.2, 0.2, 1.3
-_CARE = 0.5
+_CARE = 0.4  # See `Batch.care`.
 _FEW_KEYS = 16  # For so few keys, a second search costs little.
 _MAX_HYPOTHESES = 100_000  # A beam is widened for a long list only up to this many in a line.
 _NEEDED_CORRECTION = 1.0  # A widened search keeps only the corrections within this cost of the best path.
@@ -54,7 +54,7 @@ class Pipeline:
         self.stock = model.dictionary(self.sensitive.costs)  # This has none of the user's words.
         self.channel = language.make_channel(self.stock, settings)
         self.script = language.script(settings)
-        self.memory = Memory(self.stock, self.channel, self.script, language.history_weights, user_dir)
+        self.memory = Memory(self.stock, self.channel, self.script, language.learning, user_dir)
         self.context_reader = ContextReader(model.language_model, self.script, language.letters, self.sensitive)
         self._scorers = Scorers(model.language_model.trie, model.vectors)
         self._use(filter(None, (make(self) for make in rescorers)))
@@ -130,7 +130,9 @@ class Pipeline:
     def _use(self, rescorers: Iterable[Rescorer]) -> None:
         self.rescorers = list(rescorers)
         self.is_slow = any(rescorer.is_slow for rescorer in self.rescorers)
-        self.depth = Depth.covering([Depth(beam=self._beam), *(rescorer.depth for rescorer in self.rescorers)])
+        self.depth = Depth.covering(
+            [self.language.contenders._replace(beam=self._beam), *(rescorer.depth for rescorer in self.rescorers)]
+        )
 
     def _decode(
         self, decoder: Decoder, given: Input, contexts: Contexts, n: int, margin: float, depth: Depth

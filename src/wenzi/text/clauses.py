@@ -14,6 +14,7 @@ ADDRESS_PATTERN = re.compile(
 
 # Every number is one word to the language model, and so is every stretch of Latin letters.
 NUMBER, LATIN = "<number>", "<latin>"
+EXPRESSION = "<expression>"  # This class holds what is typed as a whole and is no word, such as a line of a poem.
 BREAK = "</s>"
 STAND_INS = {"0": NUMBER, "a": LATIN}
 

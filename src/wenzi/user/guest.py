@@ -15,7 +15,7 @@ class Guest(Memory):
     """Reads what its host knows, and changes none of it. It keeps only picks, as words need a copy of the lexicon."""
 
     def __init__(self, host: Memory) -> None:
-        super().__init__(host.stock, host.channel, host.script, host.weights, None)
+        super().__init__(host.stock, host.channel, host.script, host.learning, None)
         self._host = host
         self._picked: list[Pin] = []  # The oldest comes first.
 

@@ -10,13 +10,13 @@ from wenzi.channels.typing.channel import TypingChannel
 from wenzi.core.errors import WenziError
 from wenzi.lexicon.dictionary import Dictionary, NewWord
 from wenzi.text.script import Script
-from wenzi.user.history import History, Seen, Weights
+from wenzi.user.history import History, Seen
 from wenzi.user.pins import Pin, Pins
 from wenzi.user.readings import is_code
 from wenzi.user.simplified import Simplifier
 from wenzi.user.store import BusyError, DamagedError, Store
 from wenzi.user.tables import NO_STATE, Lesson, Undo, Word
-from wenzi.user.weighing import weigh
+from wenzi.user.weighing import Learning, weigh
 
 _WAIT = 0.1  # After so many seconds, a lesson is put off until the database is free.
 _RATES = (0.0, 0.05, 0.2, 0.5, 0.8)  # A habit's rate is rounded down to one of these, so that costs seldom change.
@@ -26,16 +26,16 @@ class Memory:
     """With no folder it holds nothing. Typing goes on whatever becomes of the database. Threads may share it."""
 
     def __init__(
-        self, stock: Dictionary, channel: TypingChannel, script: Script, weights: Weights, folder: Path | None
+        self, stock: Dictionary, channel: TypingChannel, script: Script, learning: Learning, folder: Path | None
     ) -> None:
-        self.weights = weights
+        self.learning = learning
         self.stock, self.channel, self.script = stock, channel, script
         self.layout = channel.name if script.is_simplified else f"{channel.name}/{script.name}"  # Pins are kept by it.
         self._dictionary = stock
         self._store = Store(folder, _WAIT) if folder else None
         self._lock = RLock()
         self._state = NO_STATE
-        self._pins, self._history = Pins(), History.of([], 0, weights)
+        self._pins, self._history = Pins(), History.of([], 0, learning.history)
         self._imported_count = 0
         self._rates: dict[str, float] = {}
         self._simplifier = Simplifier()
@@ -61,7 +61,7 @@ class Memory:
         """Load or compile the code that learns. That copies the lexicon, so it is done once for all sessions."""
         if self._store and not self._is_warm:
             self.stock.plus([NewWord("a", next(iter(self.stock.sounds)), 1.0, 1.0, 1.0)])
-            History.of([Seen("a", 1.0, 0)], 0, self.weights)
+            History.of([Seen("a", 1.0, 0)], 0, self.learning.history)
             self.channel.align("", [])
             self._is_warm = True
 
@@ -121,33 +121,31 @@ class Memory:
         is_whole = contents.state.epoch != self._state.epoch  # In a new epoch, the contents are all that there is.
         self._state = contents.state
 
-        words = self._in_own_script(contents.words, is_whole)
+        words = self._in_own_script(contents.words) if is_whole else contents.words
         own_pins = [pin for pin in contents.pins if pin.layout == self.layout]
         if is_whole:
             self._imported_count = sum(1 for word in words if not word.picks and not is_code(word.reading))
             self._pins = Pins(own_pins)
         else:
             self._pins.add(own_pins)
-        weighed = [weigh(word, self._imported_count) for word in words]
+        weighed = [weigh(word, self.learning, self._imported_count) for word in words]
         self._dictionary = (self.stock if is_whole else self._dictionary).plus(weighed)
 
         if is_whole:
-            self._history = History.of(contents.history, contents.state.clock, self.weights)
+            self._history = History.of(contents.history, contents.state.clock, self.learning.history)
         elif self._history.has_room_for(contents.history):
             self._history.update(contents.history, contents.state.clock)
         else:  # Reading it anew also leaves out the strings that have been dropped.
-            self._history = History.of(store.read_history(), contents.state.clock, self.weights)
+            self._history = History.of(store.read_history(), contents.state.clock, self.learning.history)
 
         rates = {name: rate for name, counts in contents.habits.items() if (rate := _rate(*counts))}
         if rates != self._rates:
             self._rates = rates
             self.channel.expect(rates)
 
-    def _in_own_script(self, words: Sequence[Word], is_whole: bool) -> Sequence[Word]:
+    def _in_own_script(self, words: Sequence[Word]) -> Sequence[Word]:
         """A traditional script writes the words itself, so only the simplified one needs this."""
-        if self.script.name != "simplified":
-            return words
-        return self._simplifier.start(words) if is_whole else self._simplifier.more(words)
+        return self._simplifier.simplify(words) if self.script.name == "simplified" else words
 
 
 def _rate(shown: float, chances: float) -> float:

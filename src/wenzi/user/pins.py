@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from wenzi.user.history import BREAK
 
-_SELF_SUFFICIENT = 5  # A pick of so many characters is its own context.
+_SELF_SUFFICIENT = 7  # A pick of so many characters is its own context.
 _MOST_LONGER = 3
 
 

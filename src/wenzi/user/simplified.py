@@ -20,23 +20,14 @@ class Simplifier:
 
     def __init__(self) -> None:
         self._forms: dict[Word, str] = {}
-        self._weights: dict[tuple[str, str], float] = {}  # The keys are the simplified forms, with their readings.
 
-    def start(self, words: Sequence[Word]) -> list[Word]:
-        """For all the words of the database. Those that come to be written alike are one, with the greatest weight."""
-        self._forms, self._weights = simplified_forms(words), {}
-        for word, text in self._forms.items():
-            self._weights[text, word.reading] = max(self._weights.get((text, word.reading), 0.0), word.weight)
-        converted = [Word(text, reading, weight) for (text, reading), weight in self._weights.items()]
-        # Of two words that are alike, a dictionary keeps the later, which has the picks.
-        return converted + self.more([word for word in words if word not in self._forms])
-
-    def more(self, words: Sequence[Word]) -> list[Word]:
-        """For words that need no simplifying. One that a traditional word is offered as keeps that word's weight."""
-        return [
-            word._replace(weight=max(word.weight, self._weights[word[:2]])) if word[:2] in self._weights else word
-            for word in words
-        ]
+    def simplify(self, words: Sequence[Word]) -> list[Word]:
+        """For all the words of the database. Of those that come to be written alike, the weightiest counts."""
+        self._forms = simplified_forms(words)
+        if not self._forms:
+            return list(words)
+        offered = (word._replace(text=self._forms[word]) if word in self._forms else word for word in words)
+        return sorted(offered, key=lambda word: (word.picks, word.weight))  # A dictionary keeps the later of two.
 
     def originals(self, texts: set[str]) -> set[str]:
         """The words of the database that are offered as any of these."""

@@ -1,21 +1,29 @@
 """Turns the picks and the imported weight of a user's word into probabilities."""
 
 import math
+from typing import NamedTuple
 
 from wenzi.lexicon.dictionary import NewWord
+from wenzi.user.history import Weights
 from wenzi.user.tables import Word
 
 _PICKED_MASS = 3e-6  # A first pick adds this much probability.
-_PICKED_WHOLE = 5e-5  # Typed alone, a word that was picked is at least this likely.
-_IMPORTED_MASS = 1e-6
+_IMPORTED_MASS = 1e-6  # An imported word is about this likely, unless there are very many.
 _ALL_IMPORTED_MASS = 1e-3  # All imported words share this, so that a large list takes no more from the model.
-_IMPORTED_WHOLE = 3e-6
+_IMPORTED_WHOLE = 3e-6  # Typed in full and alone, it is about this likely. Common words are likelier.
 
 
-def weigh(word: Word, imported_count: int) -> NewWord:
+class Learning(NamedTuple):
+    """How much the user's typing counts in one language."""
+
+    history: Weights
+    picked_floor: float  # Typed alone, a word that was picked is at least this likely.
+
+
+def weigh(word: Word, learning: Learning, imported_count: int) -> NewWord:
     """A pick adds to a word's probability. An import only sets a floor, and so leaves a common word as it is."""
     if word.picks:
-        return NewWord(word.text, word.reading, _PICKED_MASS * math.sqrt(word.picks), 0.0, _PICKED_WHOLE)
+        return NewWord(word.text, word.reading, _PICKED_MASS * math.sqrt(word.picks), 0.0, learning.picked_floor)
     if len(word.text) == 1:  # The model knows how common each character is. One that it lacks is as rare as any.
         return NewWord(word.text, word.reading, 0.0, 0.0, 0.0)
     standing = _standing(word.weight)

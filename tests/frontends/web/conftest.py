@@ -12,7 +12,7 @@ from wenzi.user.tables import Word
 @pytest.fixture(scope="session")
 def words(tmp_path_factory):
     folder = tmp_path_factory.mktemp("owner")
-    markup = Word("<script>window.ran=1</script><img src=x onerror=ran=1>", "jiao ben", 20000)
+    markup = Word("<script>window.ran=1</script><img src=x onerror=ran=1>", "jiao ben ben", 20000)
     Store(folder).add([Word("秘蜜磁", "mi mi ci", 20000), markup])
     return folder
 

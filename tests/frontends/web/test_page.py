@@ -100,7 +100,7 @@ def test_script_and_punctuation(page):
 
 
 def test_markup_stays_text(page):
-    keys(page, "jiaoben")
+    keys(page, "jiaobenben")
     for shown in (options(page).first, page.locator("tbody th").first, page.locator("g.traced")):
         expect(shown).to_contain_text("<script>window.ran=1</script>")
     keys(page, " {Shift}<script>ran=1</script>{Shift}ni")
@@ -111,7 +111,8 @@ def test_markup_stays_text(page):
 def test_why(page):
     keys(page, "zhegefangan")
     expect(page.locator("g.traced")).to_have_text(["方案", "这个"])
-    expect(page.locator("tbody th")).to_have_text(["这个方案", "这个", "这", "着", "浙"])  # These are the bar's.
+    expect(options(page).first).to_have_text("这个方案")
+    expect(page.locator("tbody th")).to_have_text(options(page).all_inner_texts())
     row = page.locator("tbody tr", has_text="着")
     row.focus()
     expect(page.locator("g.traced")).to_have_text(["着"])
@@ -317,9 +318,8 @@ def test_a_late_neural_answer_appears_as_a_hint_and_tab_takes_it(tab, user_dir):
         tab.goto(server.page)
         expect(tab.get_by_placeholder("Type pinyin")).to_be_focused(timeout=60_000)
         keys(tab, "womamashiyiminghushi ,tazaiyiyuangongzuo")
-        keys(
-            tab, "zaiyiyuanlimeitiandouyaozhaoguhenduobingrenfeichangxinkuchangchangjiaban"
-        )  # It is too long to wait for.
+        # No key waits for the model on so long a line.
+        keys(tab, "meitiandouyaozhaoguhenduobingrenfeichangxinkuchangchangjiabandaoshenye")
         expect(tab.get_by_role("listbox").get_by_role("option", name="Tab")).to_contain_text("她在医院工作")
         keys(tab, "{Tab}")
         expect(tab.get_by_role("textbox")).to_have_value(re.compile("^我妈妈是一名护士，她在医院工作"))

@@ -27,7 +27,7 @@ from wenzi.models import bundle
 from wenzi.search.lattice import Entries
 from wenzi.search.viterbi import Beam
 from wenzi.search.whole import search
-from wenzi.text.clauses import LATIN, NUMBER
+from wenzi.text.clauses import EXPRESSION, LATIN, NUMBER
 from wenzi.text.script import Script
 
 UNKNOWN = -1
@@ -59,7 +59,10 @@ class Segmenter:
         lang = bundle.language_of(Path(model)) if model else check_language(lang)
         stored, table, *_ = bundle.load(Path(model) if model else None, lang)
         bigrams = stored.trie._replace(layout=stored.trie.layout[:2])  # longer n-grams are slower, and cut no better
-        return cls.of_model(stored._replace(trie=bigrams), Lexicon.of(table).entries, lang)
+        entries = Lexicon.of(table).entries
+        if EXPRESSION in stored.vocabulary.numbers:
+            entries.costs[entries.words == stored.vocabulary.numbers[EXPRESSION]] = np.inf
+        return cls.of_model(stored._replace(trie=bigrams), entries, lang)
 
     @classmethod
     def of_model(cls, model: Stored, entries: Entries | None = None, lang: str = "") -> Self:

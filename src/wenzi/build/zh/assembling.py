@@ -11,6 +11,7 @@ from wenzi.build.zh.clean import simplify
 from wenzi.build.zh.readings import Pronouncer, Weights
 from wenzi.build.zh.references import Reading, References
 from wenzi.build.zh.word_list import Listed
+from wenzi.text.clauses import EXPRESSION
 
 _FULL_LIST = 50_000  # a word list of this length gets its whole share of the prior, and a shorter one gets less
 
@@ -33,9 +34,11 @@ def assemble(references: References, lists: Listed) -> Dictionary:
         prior += share * values / (values.sum() or 1)
     prior[[word in traditional for word in words]] *= 0.001
     prior += 0.0001 / len(words)
+    # A character such as 兙, which is read as two syllables, has every pair of their characters for a rival.
+    prior[[any(len(reading) > 1 for reading in references.characters.get(word, ())) for word in words]] += 1e-8
     classes = [lists.classes.get(word) or _class_of(word, references) for word in words]
     pronouncer = Pronouncer(references, dict(zip(words, prior.tolist(), strict=True)), listed)
-    units = np.array([name != "<phrase>" for name in classes])
+    units = np.array([name not in ("<phrase>", EXPRESSION) for name in classes])
     return Dictionary(words, prior / prior.sum(), units, classes, pronouncer.pronounce)
 
 

@@ -16,6 +16,7 @@ from wenzi.lm.vocabulary import Vocabulary
 
 SURNAME, GIVEN = "<surname>", "<given>"
 _LONGEST_GIVEN = 2
+_TYPED_MORE = 0.8  # People type unlisted names more often than the corpus shows, by this much in log10.
 _COMMON_SURNAME = 2e-4  # A word that starts with a rarer one is more often a foreign name.
 
 
@@ -31,6 +32,8 @@ class Names:
             for text, readings in texts.items():
                 for reading, count in readings.items():
                     sounds, cost = tuple(each.letters for each in reading), -math.log10(count / self._totals[name])
+                    if name == SURNAME:
+                        cost = max(cost - _TYPED_MORE, 0.0)
                     yield Entry(sounds, vocabulary.numbers[name], cost, text, tones_of(text, {reading: count}))
 
     def given_size(self, word: str) -> int:

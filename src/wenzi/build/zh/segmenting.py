@@ -5,7 +5,7 @@ its share of that class, so a word that the corpus lacks can still be typed.
 """
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -27,6 +27,7 @@ SYMBOLS = {**STAND_INS, "\n": BREAK}  # what cleaned text holds besides words
 _MOST_ADDED = 5000  # words, in one round of optimisation
 _SYMBOL_PRIOR = (0.005, 0.005, 0.1)
 _NAME_PRIOR = 1e-4
+_HALVED_SHARE = 0.008
 
 
 def choose_words(
@@ -73,7 +74,10 @@ def choose_words(
     given_sizes = np.zeros(len(numbers), np.int8)
     given_sizes[is_person] = [names.given_size(dictionary.words[word]) for word in np.flatnonzero(is_person)]
 
-    def tokens_of(cut: Array) -> Array:
+    halves = _halves(dictionary.words)
+
+    def tokens_of(whole: Array) -> Array:
+        cut = _with_some_halved(whole, halves)
         tokens = np.where(cut == UNKNOWN, UNK, numbers[cut])
         return mark_sentences(spell_names(tokens, given_sizes[cut], vocabulary))
 
@@ -85,6 +89,26 @@ def _segment(dictionary: Dictionary, frequencies: Array, texts: Iterable[str], s
     weights = np.append((dictionary.prior + frequencies) * dictionary.units, _SYMBOL_PRIOR)
     segmenter = Segmenter.of_words([*dictionary.words, *SYMBOLS], weights)
     return [segmenter.number(text, spread) for text in texts]
+
+
+def _halves(words: Sequence[str]) -> Array:
+    """For each word of two characters, the numbers of those. All other words, and the symbols, have `UNKNOWN`."""
+    numbers = {word: number for number, word in enumerate(words) if len(word) == 1}
+    halves = np.full((len(words) + len(SYMBOLS), 2), UNKNOWN, np.int32)
+    for number, word in enumerate(words):
+        if len(word) == 2:
+            halves[number] = numbers[word[0]], numbers[word[1]]
+    return halves
+
+
+def _with_some_halved(cut: Array, halves: Array) -> Array:
+    """People sometimes commit the first character of a word by itself. The model must know that 想 follows 不."""
+    is_chosen = np.random.default_rng(0).random(len(cut), np.float32) < _HALVED_SHARE
+    places = np.flatnonzero(is_chosen & (halves[cut, 0] != UNKNOWN))
+    firsts, seconds = halves[cut[places]].T
+    cut = cut.copy()
+    cut[places] = firsts
+    return np.insert(cut, places + 1, seconds)
 
 
 def _revised(dictionary: Dictionary, frequencies: Array, cut: Array) -> tuple[Dictionary, Array]:

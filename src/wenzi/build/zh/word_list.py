@@ -9,10 +9,11 @@ from wenzi.build.zh.names import GIVEN, SURNAME
 from wenzi.build.zh.readings import Weights
 from wenzi.build.zh.references import LONGEST_WORD, Reading, is_word, parse_reading
 from wenzi.core.errors import WenziError
+from wenzi.text.clauses import EXPRESSION
 from wenzi.user.lists import read_list
 from wenzi.user.lists.entries import WordList
 
-_CLASSES = {"word": "<word>", "person": "<person>", "place": "<place>"}
+_CLASSES = {"word": "<word>", "person": "<person>", "place": "<place>", "expression": EXPRESSION}
 _NAME_PARTS = {"surname": SURNAME, "given": GIVEN}
 
 

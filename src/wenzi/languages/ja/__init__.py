@@ -6,10 +6,12 @@ from wenzi.channels.kana.channel import KanaChannel
 from wenzi.languages.ja.session import JapaneseSession
 from wenzi.lexicon.dictionary import Dictionary
 from wenzi.pipeline.language import Desktop, Language, NeuralModel
+from wenzi.pipeline.rescoring import Depth
 from wenzi.search.viterbi import Beam
 from wenzi.text.clauses import HAN
 from wenzi.user.history import Weights
 from wenzi.user.settings import Settings
+from wenzi.user.weighing import Learning
 
 
 def _make_channel(dictionary: Dictionary, settings: Settings) -> KanaChannel:
@@ -24,7 +26,8 @@ LANGUAGE = Language(
     beam=Beam(16, 3.5),
     letters=f"{HAN}々〆ぁ-ゖァ-ー、「」（）",
     unknown_character="<other>",
-    history_weights=Weights(word=0.45, character=0.0, pair=0.25, triple=0.4),
+    contenders=Depth(n=8, margin=1.5),
+    learning=Learning(Weights(word=0.23, character=0.13, pair=0.24, triple=0.35), picked_floor=5e-6),
     neural_model=NeuralModel("google-bert/bert-base-multilingual-cased", weight=0.35, first_pass_weight=0.66),
     desktop=Desktop("wenzi-japanese", "Wenzi Japanese", "あ", "ja"),
     sensitive_words=Path(__file__).with_name("sensitive.txt"),

@@ -12,10 +12,12 @@ from wenzi.languages.zh.session import ChineseSession
 from wenzi.languages.zh.styles import styles_of
 from wenzi.lexicon.dictionary import Dictionary
 from wenzi.pipeline.language import Desktop, Language, NeuralModel
+from wenzi.pipeline.rescoring import Depth
 from wenzi.search.viterbi import Beam
 from wenzi.text.clauses import HAN
 from wenzi.user.history import Weights
 from wenzi.user.settings import Settings
+from wenzi.user.weighing import Learning
 
 
 def _make_channel(dictionary: Dictionary, settings: Settings) -> PinyinChannel:
@@ -27,10 +29,11 @@ LANGUAGE = Language(
     name="Chinese",
     make_channel=_make_channel,
     make_session=ChineseSession,
-    beam=Beam(32, 4.0),
+    beam=Beam(32, 3.5),
     letters=HAN,
     unknown_character="<character>",
-    history_weights=Weights(word=0.6, character=0.33, pair=0.6, triple=1.0),
+    contenders=Depth(n=16, margin=2.0),
+    learning=Learning(Weights(word=0.59, character=0.4, pair=0.6, triple=1.14), picked_floor=5e-5),
     neural_model=NeuralModel("google-bert/bert-base-chinese", weight=0.53, first_pass_weight=0.48),
     desktop=Desktop("wenzi-pinyin", "Wenzi Pinyin", "中", "zh_CN", punctuation_label="Chinese punctuation"),
     sensitive_words=Path(__file__).with_name("sensitive.txt"),

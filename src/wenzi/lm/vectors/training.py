@@ -25,8 +25,8 @@ from wenzi.lm.vocabulary import BOS, EOS
 
 _NOISE = 6  # random words for each real one
 _DRAWN = 1 << 22
-_RATE, _BIAS_RATE, _GAIN_RATE = 0.035, 0.2, 0.001  # the last two are shares of the first
-_DECAY = 0.002  # Each use shrinks a vector by this share of the rate.
+_RATE, _BIAS_RATE, _GAIN_RATE = 0.025, 0.2, 0.001  # the last two are shares of the first
+_DECAY = 0.004  # Each use shrinks a vector by this share of the rate.
 _STEP = 0.25  # A stored number is rounded to this share of its vector's root mean square, which compresses well.
 _STRETCHES = 1 << 16  # that are learned in one call
 

@@ -2,12 +2,14 @@
 
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from threading import Lock
 from typing import Any
 
 import numpy as np
 import torch
 import transformers
+from huggingface_hub import try_to_load_from_cache
 from transformers.models.auto.modeling_auto import MODEL_FOR_MASKED_LM_MAPPING_NAMES
 
 from wenzi.core.compiled import Array
@@ -29,9 +31,9 @@ class Network:
             transformers.logging.disable_progress_bar()
         try:
             try:
-                self.tokenizer, model, report = _load(name, local_files_only=True)
-            except OSError:  # Only a model that is not here yet is fetched.
-                self.tokenizer, model, report = _load(name, local_files_only=False)
+                self.tokenizer, model, report = _load(_local_folder(name))
+            except (OSError, ValueError):  # A download may have been cut short.
+                self.tokenizer, model, report = _load(name)
         except (OSError, ValueError) as error:
             cause = str(error).partition("\n")[0].partition(". ")[0]
             raise WenziError(
@@ -81,9 +83,15 @@ class Network:
         output.last_hidden_state = output.last_hidden_state[:, self._places]
 
 
-def _load(name: str, local_files_only: bool) -> tuple[Any, Any, Any]:
+def _local_folder(name: str) -> str:
+    """Where a model was downloaded to, or else its name. Given a name, Hugging Face's client would use the network."""
+    config = None if Path(name).is_dir() else try_to_load_from_cache(name, "config.json")
+    return str(Path(config).parent) if isinstance(config, str) else name
+
+
+def _load(name: str) -> tuple[Any, Any, Any]:
     """The tokeniser, the model, and a report on its weights. None of the model's own code is run."""
-    options = {"trust_remote_code": False, "local_files_only": local_files_only}
+    options = {"trust_remote_code": False}
     config = transformers.AutoConfig.from_pretrained(name, **options)
     kind = transformers.AutoModelForMaskedLM if _is_masked(config) else transformers.AutoModelForCausalLM
     tokenizer = transformers.AutoTokenizer.from_pretrained(name, **options)

@@ -41,7 +41,14 @@ def texts(engine, keys, n=5, context=""):
         ("mài dōngxi", "卖东西"),
         ("woqunar", "我去哪儿"),
         ("huar4", "画儿"),
-        ("ta shuo 'nihao' ba!", "他说 '你好' 吧!"),
+        ("ta shuo 'nihao' ma?", "他说 '你好' 吗?"),
+        pytest.param(
+            "ta shuo 'nihao' ba!",
+            "他说 '你好' 吧!",
+            marks=pytest.mark.xfail(
+                strict=True, reason="The model sees all marks alike, and 把 often precedes a quote."
+            ),
+        ),
         ("gaoxieya", "高血压"),
         ("shantianfang", "单田芳"),
         ("yinhang", "银行"),

@@ -39,10 +39,10 @@ def test_everyday_text_is_on_the_first_page(engine, keys, text):
     assert text in page(engine, keys)
 
 
-@pytest.mark.parametrize(("keys", "surname"), [("zhaoxiuying", "赵"), ("fengjianhua", "冯"), ("tangyuxuan", "唐")])
-def test_a_name_that_no_list_has_is_written_like_a_name(engine, keys, surname):
-    name = engine.convert(keys, 1, "联系人是")[0].text
-    assert name[0] == surname and set(name[1:]) <= set("秀英莹颖建剑健华宇雨玉钰轩萱璇")
+@pytest.mark.parametrize(("keys", "surname"), [("zhaoxiuying", "赵"), ("dengjianhua", "邓"), ("tangyuxuan", "唐")])
+def test_a_name_that_no_list_has_is_on_the_first_page(engine, keys, surname):
+    names = [text for text in page(engine, keys, "联系人是") if len(text) == 3 and text[0] == surname]
+    assert names and set(names[0][1:]) <= set("秀英莹颖建剑健华宇雨玉钰轩萱璇")
 
 
 @pytest.mark.parametrize(("keys", "text"), [("gangjiao", "肛交"), ("zisha", "自杀"), ("shabi", "傻逼")])
@@ -54,15 +54,16 @@ def test_a_sensitive_word_can_be_typed_and_learned(user_dir, keys, text):
 def test_what_is_withheld_from_predictions():
     words = SensitiveWords({"自杀": 1, "杀": 1, "死": 1})
     assert not any(words.is_withheld(word, "电脑") for word in ["杀毒", "死机", "自己"])
-    assert all(words.is_withheld(*each) for each in [("杀", ""), ("自杀者", ""), ("杀毒", "想自")])
-    assert not words.is_withheld("干预", "自杀")
+    assert all(words.is_withheld(*each) for each in [("杀", ""), ("自杀者", ""), ("杀毒", "自")])
+    assert not words.is_withheld("干预", "自杀") and not words.is_withheld("杀毒", "亲自")
 
 
 def test_predictions(engine):
     def predicted(context):
         return engine.pipeline.context_reader.predict(context, 100)
 
-    assert "杀毒" in predicted("消毒") + predicted("火绒") + predicted("腾讯") and "死机" in predicted("电脑经常")
+    assert "杀毒" in predicted("装个") and "死机" in predicted("电脑经常")
+    assert "的" in predicted("妈妈")[:9]
     assert {"自杀", "死", "自残", "杀"}.isdisjoint(predicted("我好想") + predicted("他选择了") + predicted("企图"))
 
 

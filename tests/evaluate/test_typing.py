@@ -49,7 +49,16 @@ def test_the_command(tmp_path, user_dir):
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [("only English\n", "no text that can be typed"), ("字" * 300_001, "limit")], ids=range(2)
+    ("text", "cause"),
+    [
+        ("only English\n", "no text that can be typed"),
+        ("字" * 300_001, "limit"),
+        ("にほん\t日本\n", "--lang"),
+        ("今日は学校へ行きます。", "--lang"),
+        ("我們這個禮拜開會。", "--script"),
+        ("ni\t你\nhao\t好\n'\t你好\n", "line 3"),
+    ],
+    ids=range(6),
 )
 def test_a_text_that_cannot_be_typed(tmp_path, text, cause):
     (tmp_path / "a.txt").write_text(text, "utf-8")

@@ -148,7 +148,7 @@ def test_a_trained_model_converts_from_its_folder(text, tmp_path, user_dir):
     assert texts(engine.convert_many(lines))[:4] == expected
     assert engine.convert("yijingbuhuijiao", 1, "老师")[0].text == "已经不会教"
     assert engine.convert("xiaogouyijingbuhuijaio")[0].text == DOG.references[0]  # a slip is still mended
-    Store(user_dir).add([Word("骄", "jiao", 1_000_000), Word("小苟", "xiao gou", 0, 100)])
+    Store(user_dir).add([Word("骄", "jiao", 1_000_000), Word("小苟", "xiao gou", 0, 10**15)])
     assert wenzi.Engine(model=tmp_path, user_dir=user_dir).convert("xiaogou")[0].text == "小苟"
 
 

@@ -152,7 +152,7 @@ def test_added_words_are_searched_like_stored_ones(seed):
     for text in "pqr":
         reading = tuple(generator.choices("abc", k=generator.randint(1, 2)))
         for mass in (0.5, 0.01):  # the second takes the place of the first
-            problem.dictionary = problem.dictionary.plus([NewWord(text, " ".join(reading), mass, 0.0)])
+            problem.dictionary = problem.dictionary.plus([NewWord(text, " ".join(reading), mass, 0.0, 0.0)])
         problem.entries.append(Entry(reading, UNK, problem.table.logprobs["<unk>",] + 2, text))
     assert dict(problem.search(10**5)) == pytest.approx(problem.brute_force(), abs=1e-5)
 

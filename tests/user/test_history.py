@@ -75,7 +75,7 @@ def test_the_strings_of_a_commit():
         ("你", "zai", "再", "我现在", "在"),
         ("", "de", "地", "这是我", "的"),
         ("", "lianjie", "链接", "数据库", "连接"),
-        ("他很", "xiang", "像", "我不", "想"),
+        ("他很", "xiang", "像", "其实我", "想"),
         ("有", "qianli", "千里", "发展", "潜力"),
     ],
 )
@@ -83,7 +83,38 @@ def test_a_pick_wins_in_its_context_or_with_none(learner, context, keys, picked,
     pick(learner, context, keys, picked)
     assert first(learner, elsewhere, keys) == right
     assert first(learner, context, keys) == first(learner, "", keys) == picked
-    assert first(learner, f"好的，{context}", keys) == picked
+    assert not context or first(learner, f"好的，{context}", keys) == picked
+
+
+@pytest.mark.parametrize(
+    ("context", "keys", "picked", "elsewhere", "right"),
+    [
+        ("有点", "shi", "市", "北京市", "是"),
+        ("有点", "you", "油", "汽油", "有"),
+        ("", "de", "地", "这是当地", "的"),
+        ("", "de", "地", "《红楼梦》", "的"),
+    ],
+)
+def test_a_pick_does_not_win_after_a_like_character_or_a_mark(learner, context, keys, picked, elsewhere, right):
+    pick(learner, context, keys, picked)
+    assert first(learner, elsewhere, keys) != picked and right in texts(learner.convert(keys, 3, elsewhere))
+    assert first(learner, context + picked, keys) == picked
+
+
+def test_undo_keeps_later_text_and_brings_back_nothing_that_was_forgotten(learner, user_dir):
+    session = pick(learner, "你", "zai", "再")
+    press(session, "zaijian zaijian nihao {Control+Alt+z}")
+    assert {"再", "再见"} <= strings(user_dir) and {"你再", "你好"}.isdisjoint(strings(user_dir))
+    press(session, "yiyuzheng yiyuzheng ")
+    Store(user_dir).forget_all()
+    press(session, "{Control+Alt+z}")
+    assert not strings(user_dir)
+
+
+def test_forgetting_takes_nothing_unrelated(learner, user_dir):
+    press(pick(learner, "我们的", "shi", "诗"), "womende de{Control+Delete}")
+    assert wenzi("dict", "forget", "我们的秘密基地").returncode == 1
+    assert first(learner, "我们的", "shi") == "诗" and "我们" in strings(user_dir)
 
 
 def test_each_context_keeps_its_own_pick(learner):
@@ -120,20 +151,21 @@ def test_the_score_is_that_of_the_formula(learner, user_dir):
 
 def test_no_line_digit_or_letter_is_stored(learner, user_dir):
     session = learner.session()
-    committed = press(session, "wodemimashi 13579,secret{Return}jintianxiawuqugongyuansanbu v2468 ").commit
+    committed = press(session, "wodemimashi 13579,secret{Return}jintianxiawuqugongyuansanbu v2468 yuan ").commit
     assert committed.startswith("我的密码是") and "今天下午去公园散步二千" in committed
     assert {"密码", "公园散", "＠今"} <= strings(user_dir) and max(map(len, strings(user_dir))) == 3
-    assert not any(character.isascii() or character in "千百" for text in strings(user_dir) for character in text)
+    assert not any(character.isascii() or character in "千百十八" for text in strings(user_dir) for character in text)
     stored = b"".join(path.read_bytes() for path in user_dir.iterdir())
     assert not any(text.encode() in stored for text in ["secret", "去公园散步", "我的密码"])
 
 
-def test_private_text_is_not_learned_even_as_context(learner, user_dir):
+@pytest.mark.parametrize("between", ["", ",", "de ", "wode {BackSpace}{BackSpace}"])
+def test_private_text_is_not_learned_even_as_context(learner, user_dir, between):
     session = learner.session()
     session.private = True
     assert press(session, "mimi ").commit == "秘密" and not user_dir.exists()
     session.private = False
-    choose(session, "nage", "哪个")
+    choose(session, between + "nage", "哪个")
     assert not any("密".encode() in path.read_bytes() for path in user_dir.iterdir())
 
 

@@ -90,7 +90,7 @@ def add(index: Index, trie: Trie, more: Additions, word_class: int, class_cost: 
                 if not is_stored or stored_mass > own_mass:
                     word, cost = widen(entries.words[entry]), entries.costs[entry]
                     own_mass, is_stored = stored_mass, True
-        total_mass = max(own_mass + mass, more.floors[number])
+        total_mass = max(own_mass + mass if is_stored else mass, more.floors[number])
         whole_mass = max(total_mass, more.whole_floors[number])
         if is_stored and whole_mass == own_mass:
             numbers[number] = ABSENT

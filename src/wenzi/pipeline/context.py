@@ -73,14 +73,15 @@ class ContextReader:
         """The likeliest next words."""
         trie, enough = self._model.trie, n + _SPARE_PREDICTIONS
         state = np.full(self._history_size, MISSING)
-        clauses = self._clauses(context)
-        follow(trie, state, np.array(self._last_words(clauses, self._history_size)))
+        before = self._last_words(self._clauses(context), self._history_size)
+        follow(trie, state, np.array(before))
+        last_word = self._text_of(before[-1])
         words, logprobs = continuations(trie, state, self._commonest[:enough])
         best = np.argpartition(-logprobs, min(enough, len(words) - 1))[:enough]
         ranked = words[best[np.argsort(-logprobs[best])]].tolist()
         texts = dict.fromkeys(map(self._text_of, ranked))
         offered = (
-            text for text in texts if not (_is_mark_or_class(text) or self._sensitive.is_withheld(text, clauses))
+            text for text in texts if not (_is_mark_or_class(text) or self._sensitive.is_withheld(text, last_word))
         )
         return list(islice(offered, n))
 

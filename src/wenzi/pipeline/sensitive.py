@@ -10,16 +10,13 @@ _COSTS = {"obscene": 1.2, "violent": 0.6}  # An ordinary reading comes first if 
 class SensitiveWords:
     def __init__(self, costs: Mapping[str, float]) -> None:
         self.costs = costs
-        self._longest = max(map(len, costs), default=0)
 
-    def is_withheld(self, prediction: str, context: str) -> bool:
-        """Whether it is such a word, holds one of several characters, or completes one that the context began."""
-        before = context[-self._longest :]
-        text = before + prediction
-        for end in range(len(before) + 1, len(text) + 1):
-            if any(text[start:end] in self.costs for start in range(max(end - self._longest, 0), end - 1)):
-                return True
-        return prediction in self.costs
+    def is_withheld(self, prediction: str, last_word: str) -> bool:
+        """Whether it is such a word, holds one of several characters, or completes one that the last word began."""
+        starts, ends = range(len(prediction)), range(1, len(prediction) + 1)
+        inside = (prediction[start:end] for start in starts for end in ends if end - start > 1)
+        completed = (last_word + prediction[:end] for end in ends if last_word)
+        return any(text in self.costs for text in (prediction, *inside, *completed))
 
 
 @cache

@@ -58,14 +58,13 @@ def lesson_of(text: str, picks: Sequence[Pick], context: str, pipeline: Pipeline
     """
     reader, memory = pipeline.context_reader, pipeline.memory
     lead = reader.lead_of(context)
-    is_generated = any(pick.source is CandidateSource.GENERATED for pick in picks)
-    strings = {} if is_generated else strings_of(lead, reader.marked(text))
+    strings = strings_of(lead, reader.marked(text))
     if not picks:
         return Lesson(strings=strings)
 
     words = [word for pick in picks for word in pick.words]
     keys, whole = "".join(pick.keys for pick in picks), _joined(words)
-    is_corrected = any(pick.is_correction for pick in picks) and not is_generated
+    is_corrected = any(pick.is_correction for pick in picks)
     if list(pipeline.script.write([whole.text])) != [text] and len(text) == len(whole.text) > 1:
         whole = whole._replace(text=text)  # The user chose other forms than the script's usual ones.
 

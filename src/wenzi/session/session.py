@@ -48,13 +48,13 @@ class View(NamedTuple):
 
 
 class _Undoable(NamedTuple):
-    """How to take back the last lesson that the user can notice, and that of any plain commit since."""
+    """How to take back the last correction, and the last commit if that came later."""
 
     commit: Undo
     correction: Undo
 
 
-_NO_UNDO = _Undoable([], [])
+_NO_UNDO = _Undoable(Undo(), Undo())
 
 
 class Session(ABC):
@@ -78,7 +78,7 @@ class Session(ABC):
         self._keymap = read_keymap(self._settings.keys)
         self._commit = ""  # This text has been committed since the last view.
         self._undo = _NO_UNDO
-        self._is_context_private = False
+        self._learnable_size = _KEPT_CONTEXT  # Nothing may be learned from the context before so many last characters.
         self._background = background
         self._hurried = [rescorer for rescorer in pipeline.rescorers if isinstance(rescorer, WithDeadline)]
         self._request = Request(_NO_LINE, self.on_hint)
@@ -264,16 +264,16 @@ class Session(ABC):
         self._send_and_predict("".join([pick.text for pick in picks]), picks)
 
     def _learn(self, text: str, picks: Sequence[Pick]) -> None:
-        context = "" if self._is_context_private else self.context
+        context = self.context[max(len(self.context) - self._learnable_size, 0) :]
         lesson = lesson_of(text, picks, context, self._pipeline, self.picks_are_phrases)
         if not any(lesson):
             return
         undo = self._memory.learn(lesson)
         is_noticed = lesson.pins or (lesson.words and len(picks) > 1)
-        self._undo = _Undoable([], undo) if is_noticed else self._undo._replace(commit=undo)
+        self._undo = _Undoable(Undo(), undo) if is_noticed else self._undo._replace(commit=undo)
 
     def _unlearn(self) -> None:
-        if self._memory.undo(self._undo.commit + self._undo.correction):
+        if self._memory.undo(self._undo):
             self._undo = _NO_UNDO
         self._update_menu()
 
@@ -298,6 +298,8 @@ class Session(ABC):
         is_modifier = key.startswith(_MODIFIERS) and "+" not in key
         if not self._state() and not is_modifier:
             self.context = self.context[:-1] if key == "BackSpace" else ""
+            if key == "BackSpace" and self._learnable_size < _KEPT_CONTEXT:
+                self._learnable_size = max(self._learnable_size - 1, 0)
             self._clear()
 
     def _toggle_english(self) -> None:
@@ -313,10 +315,12 @@ class Session(ABC):
 
     def _send(self, text: str, picks: Sequence[Pick] = ()) -> None:
         """Commit some text, and learn from it and from any picks that made it."""
-        if text and self._memory.learns and not self.private:
+        is_generated = any(pick.source is CandidateSource.GENERATED for pick in picks)
+        if text and (self.private or is_generated):
+            self._learnable_size = 0
+        elif text and self._memory.learns:
             self._learn(text, picks)
-        if text:
-            self._is_context_private = self.private
+            self._learnable_size += len(text)
         self._commit += text
         self.context = (self.context + text)[-_KEPT_CONTEXT:]
         self._clear()

@@ -1,6 +1,6 @@
 """What one visitor's session remembers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from wenzi.lexicon.dictionary import Dictionary
 from wenzi.user.history import History
@@ -41,13 +41,13 @@ class Guest(Memory):
         self._host.refresh()
 
     def learn(self, lesson: Lesson) -> Undo:
-        """To undo it, its pins are taken away again."""
         if lesson.pins:
             self._keep([*self._picked, *lesson.pins])
-        return [("", pin) for pin in lesson.pins]
+        return Undo(lesson.pins)
 
-    def undo(self, undo: Undo) -> bool:
-        self._keep([pin for pin in self._picked if not any(pin is undone for _, undone in undo)])
+    def undo(self, lessons: Sequence[Undo]) -> bool:
+        made = [pin for lesson in lessons for pin in lesson.pins]
+        self._keep([pin for pin in self._picked if not any(pin is undone for undone in made)])
         return True
 
     def forget(self, texts: set[str]) -> None:

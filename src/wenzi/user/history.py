@@ -22,6 +22,7 @@ BREAK, NUMBER, LATIN = "。", "＃", "＠"
 MARKS = BREAK + NUMBER + LATIN
 
 _BITS = 21  # A code point has so many, so a string's code is exact.
+_LAST_CHARACTER, _LAST_PAIR = (1 << _BITS) - 1, (1 << 2 * _BITS) - 1
 _LEAST_ROOM = 8192
 _RECORD = np.dtype([("count", "f8"), ("time", "f8")])
 _STATE = np.dtype([("clock", "f8"), ("size", "i8")])
@@ -118,10 +119,12 @@ def score_word(history: History, lead: int, text: Array, logprob: float) -> tupl
     if len(text) == 0:
         return 0.0, ord(BREAK)
     word_weight, character_weight, pair_weight, triple_weight = history.weights
+    if len(text) == 1 and text[0] == lead & _LAST_CHARACTER:  # That 市 was just written is no reason to write 市市.
+        word_weight = character_weight = 0.0
     score = word_weight * np.log10(1 + _cache_probability(history, code_of(text)) / 10.0**logprob)
     for place in range(len(text)):
         triple = lead << _BITS | widen(text[place])
-        pair = triple & ((1 << 2 * _BITS) - 1)
+        pair = triple & _LAST_PAIR
         score += character_weight * _recency(history, widen(text[place]), _CHARACTER_AGE)
         if place == 0:
             score += pair_weight * _recency(history, pair, _STRING_AGE)

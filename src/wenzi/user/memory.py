@@ -84,13 +84,13 @@ class Memory:
         if self._store:
             with self._using(self._store) as store:
                 return store.learn(lesson)
-        return []
+        return Undo()
 
-    def undo(self, undo: Undo) -> bool:
+    def undo(self, lessons: Sequence[Undo]) -> bool:
         """Returns whether it was done, as it is not while another program writes."""
         if self._store:
             with self._using(self._store) as store:
-                store.undo(undo)
+                store.undo(lessons)
                 return True
         return False
 

@@ -43,11 +43,16 @@ class Pins:
         if not pins:
             return None
         latest = pins[0]
-        is_typed_again = context.endswith(latest.text)
-        if not context or is_typed_again or len(latest.text) >= _SELF_SUFFICIENT:
+        if not context or len(latest.text) >= _SELF_SUFFICIENT:
             return latest
+        if context.endswith(latest.text):  # The pick may have just been made, and its keys be typed again.
+            before = context
+            while before.endswith(latest.text):
+                before = before.removesuffix(latest.text)
+            if _fits(latest, lead_of(before)):
+                return latest
         lead = lead_of(context)
-        return next((pin for pin in pins if lead.endswith(pin.lead)), None)
+        return next((pin for pin in pins if _fits(pin, lead)), None)
 
     def longer_than(self, start: str) -> list[Pin]:
         """The latest pick for each of a few longer keys that begin so."""
@@ -55,3 +60,8 @@ class Pins:
         first = bisect_right(keys, start)
         following = keys[first : first + _MOST_LONGER]
         return [self._by_keys[longer][0] for longer in following if start and longer.startswith(start)]
+
+
+def _fits(pin: Pin, lead: str) -> bool:
+    """A pick near the start of a text fits after a break too. One that had no context at all fits no other."""
+    return lead == BREAK if pin.lead == BREAK else lead.endswith(pin.lead)

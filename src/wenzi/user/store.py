@@ -8,7 +8,7 @@ import logging
 import os
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -72,19 +72,18 @@ class Store:
             name = f"{FILE}.{_WAITING}-{time.time_ns():020}-{os.urandom(2).hex()}"
             write_blocks(self.path.with_name(name), [json.dumps(lesson, default=dict).encode()], private=True)
             self._has_waiting = True
-            return []
+            return Undo()
 
-    def undo(self, statements: Undo) -> None:
-        with self._change(is_new_epoch=True) as (database, _):
-            for statement in statements:
-                database.execute(*statement)
+    def undo(self, lessons: Sequence[Undo]) -> None:
+        with self._change() as (database, _):
+            tables.take_back(database, lessons)
 
-    def forget(self, text: str) -> int:
-        """One word, the picks that hold it, and its traces in the history. Returns 0 if it was not known."""
+    def forget(self, text: str) -> bool:
+        """One word, the picks that hold it, and its traces in the history. Returns whether it was known."""
         with self._change(is_new_epoch=True) as (database, _):
-            count = tables.forget(database, text)
+            was_known = tables.forget(database, text)
         database.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # This leaves no copy in the log.
-        return count
+        return was_known
 
     def forget_all(self) -> None:
         """No copy stays in the database, in its log, or in any file beside it."""

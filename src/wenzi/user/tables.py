@@ -5,7 +5,8 @@ what is new. Taking a row away, or importing, starts a new epoch, and then they 
 """
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from sqlite3 import Connection
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -42,12 +43,11 @@ _MIGRATIONS = [
 VERSION = len(_MIGRATIONS)
 _HABIT_FADING = 0.98  # What is known of a habit fades so with each new chance to show it.
 _NOTHING: Mapping[str, Any] = MappingProxyType({})
-_PUT_PIN = "REPLACE INTO pins (layout, keys, text, reading, lead, revision) VALUES (?, ?, ?, ?, ?, ?)"
-_PUT_HABIT = "REPLACE INTO habits VALUES (?, ?, ?)"
-_PUT_STRING = "REPLACE INTO history VALUES (?, ?, ?)"
+_INTO_PINS = "INTO pins (layout, keys, text, reading, lead, revision) VALUES (?, ?, ?, ?, ?, ?)"
+_INTO_HABITS = "INTO habits VALUES (?, ?, ?)"
 
 Habits = Mapping[str, tuple[float, float]]  # These are how often each showed, and how often it could have.
-Undo = list[tuple[str, tuple[object, ...]]]  # These are statements, with their parameters.
+Statement = tuple[str, tuple[object, ...]]  # This is some SQL, with its parameters.
 
 
 class Word(NamedTuple):
@@ -67,6 +67,14 @@ class Lesson(NamedTuple):
     def of_json(cls, data: bytes) -> "Lesson":
         words, pins, habits, strings = json.loads(data)
         return cls([Word(*word) for word in words], [Pin(*pin) for pin in pins], habits, strings)
+
+
+class Undo(NamedTuple):
+    """How to take a lesson back."""
+
+    pins: Sequence[Pin] = ()  # The lesson made these.
+    statements: Sequence[Statement] = ()
+    epoch: int = 0  # In any other epoch, the statements could bring back what has been forgotten.
 
 
 class State(NamedTuple):
@@ -104,7 +112,7 @@ def read(database: Connection, since: State) -> Contents:
     if state == since:
         return Contents(state)
     is_whole = state.epoch != since.epoch
-    after = (-1 if is_whole else since.revision,)
+    after = (-math.inf if is_whole else since.revision,)
     words = database.execute("SELECT text, reading, weight, picks FROM words WHERE revision > ?", after)
     pins = database.execute(
         "SELECT layout, keys, text, reading, lead FROM pins WHERE revision > ? ORDER BY revision", after
@@ -132,23 +140,26 @@ def add_words(database: Connection, revision: int, words: Iterable[Word]) -> int
 
 
 def add_learned(database: Connection, learned: Contents) -> None:
-    """Take in the pins, habits and history of another database. Doing it twice changes nothing more."""
-    _, revision, old_clock = _state_of(database)
+    """Take in the pins, habits and history of another database. Where both have a pin or a habit, this one's stays."""
+    old_clock = _state_of(database).clock
     clock = max(old_clock, learned.state.clock)
     shift = clock - learned.state.clock  # Each string keeps its age.
     database.execute("UPDATE history SET time = time + ?", (clock - old_clock,))
-    database.executemany(_PUT_PIN, ((*pin, revision + number) for number, pin in enumerate(learned.pins)))
-    database.executemany(_PUT_HABIT, ((name, *counts) for name, counts in learned.habits.items()))
+    pins = ((*pin, revision) for revision, pin in enumerate(learned.pins, -len(learned.pins)))  # They count as older.
+    database.executemany(f"INSERT OR IGNORE {_INTO_PINS}", pins)
+    habits = ((name, *counts) for name, counts in learned.habits.items())
+    database.executemany(f"INSERT OR IGNORE {_INTO_HABITS}", habits)
     database.executemany(
         """INSERT INTO history VALUES (?, ?, ?) ON CONFLICT DO UPDATE
         SET weight = max(weight, excluded.weight), time = max(time, excluded.time)""",
         ((text, weight, time + shift) for text, weight, time in learned.history),
     )
-    database.execute("UPDATE state SET clock = ?, revision = revision + ?", (clock, len(learned.pins)))
+    database.execute("UPDATE state SET clock = ?", (clock,))
 
 
 def write_lesson(database: Connection, revision: int, lesson: Lesson) -> Undo:
-    undo: Undo = []
+    undo: list[Statement] = []
+    epoch, _, clock = _state_of(database)
 
     def remember(table: str, key: str, values: tuple[object, ...]) -> tuple[float, ...]:
         """Note how to restore a row. Returns its fields after the key, or zeros if there is no such row."""
@@ -164,33 +175,60 @@ def write_lesson(database: Connection, revision: int, lesson: Lesson) -> Undo:
         database.execute("REPLACE INTO words VALUES (?, ?, ?, ?, ?)", (text, reading, weight, picks + 1, revision))
     for pin in lesson.pins:
         remember("pins", "layout = ? AND keys = ? AND lead = ?", (pin.layout, pin.keys, pin.lead))
-        database.execute(_PUT_PIN, (*pin, revision))
+        database.execute(f"REPLACE {_INTO_PINS}", (*pin, revision))
     for name, (shown, chances) in lesson.habits.items():
         old_shown, old_chances = remember("habits", "name = ?", (name,))
         fading = _HABIT_FADING**chances
-        database.execute(_PUT_HABIT, (name, old_shown * fading + shown, old_chances * fading + chances))
+        database.execute(f"REPLACE {_INTO_HABITS}", (name, old_shown * fading + shown, old_chances * fading + chances))
     if lesson.strings:
-        length = sum(count for text, count in lesson.strings.items() if len(text) == 1)
-        clock = _state_of(database).clock + length
-        for text, count in lesson.strings.items():
-            weight, time = remember("history", "text = ?", (text,))
-            database.execute(_PUT_STRING, (text, round(faded(weight, clock - time) + count, 3), clock))
-        database.execute("UPDATE state SET clock = ?", (clock,))
-        database.execute("DELETE FROM history WHERE time < ?", (clock - SPAN,))
-    return undo[::-1]
+        undo += _count_strings(database, clock, lesson.strings)
+    return Undo(lesson.pins, undo[::-1], epoch)
 
 
-def forget(database: Connection, text: str) -> int:
-    """The history loses the word's characters, and every string with two of them in a row, so that no trace is left."""
+def _count_strings(database: Connection, clock: int, strings: Mapping[str, int]) -> Iterator[Statement]:
+    """Add to the history. Yields how to undo that, whether or not a string has been written again by then."""
+    clock += sum(count for text, count in strings.items() if len(text) == 1)
+    for text, count in strings.items():
+        old = database.execute("SELECT weight, time FROM history WHERE text = ?", (text,)).fetchone()
+        weight = count + (faded(old[0], clock - old[1]) if old else 0)
+        database.execute("REPLACE INTO history VALUES (?, ?, ?)", (text, round(weight, 3), clock))
+        yield "UPDATE history SET weight = max(weight - ?, 1) WHERE text = ? AND time > ?", (count, text, clock)
+        if old:
+            yield "UPDATE history SET weight = ?, time = ? WHERE text = ? AND time = ?", (*old, text, clock)
+        else:
+            yield "DELETE FROM history WHERE text = ? AND time = ?", (text, clock)
+    database.execute("UPDATE state SET clock = ?", (clock,))
+    database.execute("DELETE FROM history WHERE time < ?", (clock - SPAN,))
+
+
+def take_back(database: Connection, lessons: Sequence[Undo]) -> None:
+    """They come latest first. This starts a new epoch."""
+    epoch = _state_of(database).epoch
+    for statement in (statement for lesson in lessons if lesson.epoch == epoch for statement in lesson.statements):
+        database.execute(*statement)
+    database.execute("UPDATE state SET epoch = epoch + 1")
+
+
+def forget(database: Connection, text: str) -> bool:
+    """Returns whether the text was known. Afterwards, no string or lead holds two of its characters in a row."""
     count = database.execute("DELETE FROM words WHERE text = ?", (text,)).rowcount
     count += database.execute("DELETE FROM pins WHERE instr(text, ?)", (text,)).rowcount
-    count += database.execute("DELETE FROM history WHERE text = ?", (text[:LONGEST],)).rowcount
-    if count:
-        parts = [(text[start : start + 2],) for start in range(max(len(text) - 1, 1))]
-        database.executemany("DELETE FROM history WHERE instr(text, ?)", parts)
-        database.executemany("DELETE FROM history WHERE text = ?", ((character,) for character in text))
-        database.executemany("DELETE FROM pins WHERE instr(lead, ?)", parts)
-    return count
+    finding = "SELECT 1 FROM history WHERE text = ?"
+    if not count and not all(database.execute(finding, part).fetchone() for part in _parts(text, LONGEST)):
+        return False
+
+    database.executemany("DELETE FROM history WHERE text = ?", _parts(text, 1))
+    if len(text) == 1:  # These are the strings that speak for it.
+        database.execute("DELETE FROM history WHERE substr(text, -1) = ?", (text,))
+    else:
+        database.executemany("DELETE FROM history WHERE instr(text, ?)", _parts(text, 2))
+        database.executemany("DELETE FROM pins WHERE instr(lead, ?)", _parts(text, 2))
+    return True
+
+
+def _parts(text: str, size: int) -> list[tuple[str]]:
+    """Each stretch of so many characters, or else the whole text, as the parameter of a statement."""
+    return [(text[start : start + size],) for start in range(max(len(text) - size + 1, 1))]
 
 
 def erase(database: Connection) -> None:

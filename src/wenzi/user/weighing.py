@@ -11,6 +11,7 @@ _PICKED_MASS = 3e-6  # A first pick adds this much probability.
 _IMPORTED_MASS = 1e-6  # An imported word is about this likely, unless there are very many.
 _ALL_IMPORTED_MASS = 1e-3  # All imported words share this, so that a large list takes no more from the model.
 _IMPORTED_WHOLE = 3e-6  # Typed in full and alone, it is about this likely. Common words are likelier.
+_RAREST = 1e-11
 
 
 class Learning(NamedTuple):
@@ -25,7 +26,7 @@ def weigh(word: Word, learning: Learning, imported_count: int) -> NewWord:
     if word.picks:
         return NewWord(word.text, word.reading, _PICKED_MASS * math.sqrt(word.picks), 0.0, learning.picked_floor)
     if len(word.text) == 1:  # The model knows how common each character is. One that it lacks is as rare as any.
-        return NewWord(word.text, word.reading, 0.0, 0.0, 0.0)
+        return NewWord(word.text, word.reading, 0.0, _RAREST, 0.0)
     standing = _standing(word.weight)
     floor = min(_IMPORTED_MASS, _ALL_IMPORTED_MASS / max(imported_count, 1))
     return NewWord(word.text, word.reading, 0.0, floor * standing, _IMPORTED_WHOLE * standing)

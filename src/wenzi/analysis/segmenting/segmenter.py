@@ -32,6 +32,8 @@ from wenzi.text.script import Script
 
 UNKNOWN = -1
 _BEAM, _WIDTH = Beam(3, 2.5), 2.0
+# An expression is no word. A compound is one, but the model counted it as its parts, and so underrates it.
+_CLASS_COSTS = {EXPRESSION: np.inf, "<phrase>": -0.3}
 _BATCH = 1 << 13  # characters in one lattice
 _SPELLING = 4.0  # the cost of an unknown character, given <unk>
 _LETTER = "A-Za-zÀ-ÖØ-öø-ɏ\u0300-ԯḀ-ỿＡ-Ｚａ-ｚ"  # Latin, accents, Greek and Cyrillic
@@ -60,8 +62,9 @@ class Segmenter:
         stored, table, *_ = bundle.load(Path(model) if model else None, lang)
         bigrams = stored.trie._replace(layout=stored.trie.layout[:2])  # longer n-grams are slower, and cut no better
         entries = Lexicon.of(table).entries
-        if EXPRESSION in stored.vocabulary.numbers:
-            entries.costs[entries.words == stored.vocabulary.numbers[EXPRESSION]] = np.inf
+        for name, cost in _CLASS_COSTS.items():
+            if name in stored.vocabulary.numbers:
+                entries.costs[entries.words == stored.vocabulary.numbers[name]] += cost
         return cls.of_model(stored._replace(trie=bigrams), entries, lang)
 
     @classmethod

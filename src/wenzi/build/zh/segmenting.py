@@ -27,7 +27,7 @@ SYMBOLS = {**STAND_INS, "\n": BREAK}  # what cleaned text holds besides words
 _MOST_ADDED = 5000  # words, in one round of optimisation
 _SYMBOL_PRIOR = (0.005, 0.005, 0.1)
 _NAME_PRIOR = 1e-4
-_HALVED_SHARE = 0.008
+_HALVED_SHARE = 0.0125
 
 
 def choose_words(

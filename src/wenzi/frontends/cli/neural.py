@@ -16,7 +16,11 @@ app = typer.Typer(no_args_is_help=True, help="Let a neural model order the candi
 def on(
     lang: Lang = "zh",
     model: Annotated[
-        str | None, typer.Option(metavar="NAME", help="A name on Hugging Face, or a folder, in place of the usual one.")
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="A name on Hugging Face, or a folder, for all languages. An empty name restores the usual ones.",
+        ),
     ] = None,
 ) -> None:
     """Download a language's model, and turn it on for every front end. After this, no network is needed."""
@@ -29,13 +33,14 @@ def on(
     settings = read_settings(folder, {}, check_settings)
     if model and Path(model).expanduser().is_dir():  # Front ends start in other folders.
         model = str(Path(model).expanduser().resolve())
-    engine = Engine(check_language(lang), neural=True, neural_model=model or settings.neural_model)
+    engine = Engine(check_language(lang), neural=True, neural_model=settings.neural_model if model is None else model)
     chosen = [each for each in LANGUAGES if each == lang or settings.is_neural(each)]
-    if model:
+    if model is not None:
         save_setting(folder, "neural_model", model)
     save_setting(folder, "neural", True if len(chosen) == len(LANGUAGES) else chosen)
-    name = engine.pipeline.language.name
-    print(f"wenzi: the neural model is on for {name}; restart any input method or server", file=sys.stderr)
+    language = engine.pipeline.language
+    name = engine.settings.neural_model or language.neural_model.name
+    print(f"wenzi: {name} is on for {language.name}; restart any input method or server", file=sys.stderr)
 
 
 @app.command()

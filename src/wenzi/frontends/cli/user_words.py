@@ -135,7 +135,7 @@ def forget_words(
 
     def forget(word: str) -> bool:
         forms = {word, simplified(word), *(each.text for each, text in imported.items() if text == word)}
-        return store.path.exists() and sum(map(store.forget, forms)) > 0
+        return store.path.exists() and any([*map(store.forget, forms)])
 
     unknown = [word for word in words or [] if not forget(word)]
     if unknown:

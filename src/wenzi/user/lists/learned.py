@@ -26,7 +26,6 @@ def unguarded(text: str) -> str:
 
 
 def rows_of(contents: Contents) -> Iterator[Sequence[object]]:
-    """The history is sorted by text, so that it does not show the order in which it was written."""
     for pin in contents.pins:
         yield "#pick", *map(guarded, (pin.layout, pin.keys, pin.lead, pin.text, pin.reading))
     for name, (shown, chances) in contents.habits.items():

@@ -229,6 +229,21 @@ def test_a_taught_word_keeps_the_forms_that_were_picked(user_dir):
     assert first(engine, "", "wojiaochenlifa") == "我叫陳里髮"
 
 
+def test_an_idle_word_can_be_typed_and_no_longer_displaces_others(learner, user_dir, monkeypatch):
+    pick(learner, "", "zhangweijie", "章", "苇", "洁")
+    pick(learner, "", "gongshi", "工事")
+    session = learner.session()
+    press(session, "nihao " * 6)
+
+    def boost(engine):
+        return {each.text: each.scores["user"] for each in engine.explain("gongshi", 20, "他").candidates}["工事"]
+
+    monkeypatch.setattr(tables, "IDLE", 5)
+    later = Engine(user_dir=user_dir)
+    assert boost(later) < boost(learner) - 0.5 and first(later, "", "gongshi") == "工事"
+    assert first(later, "联系", "zhangweijie") == "章苇洁"
+
+
 def test_a_guest_reads_the_history_and_adds_nothing(learner, user_dir):
     press(learner.session(), "shuxuegongshi ,wuligongshi ")
     before, guest = strings(user_dir), learner.session(guest=True)

@@ -128,7 +128,7 @@ def _count_spans(index: Index, walks: Array) -> int:
     for walk in walks:
         first, stop = stored_at(index, widen(walk.node))
         count += stop - first if walk.tones else 1
-        entry = added_at(index, widen(walk.node), LAST_ENTRY)
+        entry = _last_added(index, walk)
         while entry != ABSENT:
             count += 1
             entry = added_before(index, entry)
@@ -154,13 +154,19 @@ def add_spans(index: Index, walks: Walks, lattice: Lattice, trellis: Trellis, po
             _fill_span(lattice.spans[size], walk, (first, stop), wrong_tones, 0.0)
             size += 1
             first = stop
-        entry = added_at(index, widen(walk.node), LAST_ENTRY)
+        entry = _last_added(index, walk)
         while entry != ABSENT and size < room:
             bonus = _user_bonus(index, entry, walk.exact, is_last and walk.start == 0)
             _fill_span(lattice.spans[size], walk, (entry, entry + 1), 0, bonus)
             size += 1
             entry = added_before(index, entry)
     lattice.bounds[position + 1] = size
+
+
+@inline
+def _last_added(index: Index, walk: Record) -> int:
+    """The user's words of one sound count only where that is typed in full, as an initial would bring up hundreds."""
+    return added_at(index, widen(walk.node), LAST_ENTRY) if walk.exact or walk.depth > 1 else ABSENT
 
 
 @inline

@@ -10,13 +10,14 @@ from wenzi.channels.typing.channel import TypingChannel
 from wenzi.core.errors import WenziError
 from wenzi.lexicon.dictionary import Dictionary, NewWord
 from wenzi.text.script import Script
+from wenzi.user import tables
 from wenzi.user.history import History, Seen
 from wenzi.user.pins import Pin, Pins
 from wenzi.user.readings import is_code
 from wenzi.user.simplified import Simplifier
 from wenzi.user.store import BusyError, DamagedError, Store
 from wenzi.user.tables import NO_STATE, Lesson, Undo, Word
-from wenzi.user.weighing import Learning, weigh
+from wenzi.user.weighing import Learning, as_imported, weigh
 
 _WAIT = 0.1  # After so many seconds, a lesson is put off until the database is free.
 _RATES = (0.0, 0.05, 0.2, 0.5, 0.8)  # A habit's rate is rounded down to one of these, so that costs seldom change.
@@ -124,6 +125,8 @@ class Memory:
         words = self._in_own_script(contents.words) if is_whole else contents.words
         own_pins = [pin for pin in contents.pins if pin.layout == self.layout]
         if is_whole:
+            idle = store.read_idle() if contents.state.revision > tables.IDLE else set()
+            words = [as_imported(word) if word[:2] in idle else word for word in words]
             self._imported_count = sum(1 for word in words if not word.picks and not is_code(word.reading))
             self._pins = Pins(own_pins)
         else:

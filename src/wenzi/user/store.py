@@ -55,6 +55,10 @@ class Store:
         with self._transaction("BEGIN") as database:
             return tables.read_history(database)
 
+    def read_idle(self) -> set[tuple[str, str]]:
+        with self._transaction("BEGIN") as database:
+            return tables.read_idle(database)
+
     def add(self, words: Iterable[Word], learned: Iterable[Contents] = ()) -> None:
         """Import words, and the rest of what any exports held. It is all or none."""
         with self._change(is_new_epoch=True) as (database, revision):

@@ -41,6 +41,7 @@ _MIGRATIONS = [
     """,
 ]
 VERSION = len(_MIGRATIONS)
+IDLE = 8000  # A word is idle after so many commits without it.
 _HABIT_FADING = 0.98  # What is known of a habit fades so with each new chance to show it.
 _NOTHING: Mapping[str, Any] = MappingProxyType({})
 _INTO_PINS = "INTO pins (layout, keys, text, reading, lead, revision) VALUES (?, ?, ?, ?, ?, ?)"
@@ -126,6 +127,12 @@ def read_history(database: Connection, after: int | None = None) -> list[Seen]:
     if after is None:
         return list(map(Seen._make, database.execute("SELECT * FROM history")))
     return list(map(Seen._make, database.execute("SELECT * FROM history WHERE time > ?", (after,))))
+
+
+def read_idle(database: Connection) -> set[tuple[str, str]]:
+    """The text and reading of each word that was picked, but not in many commits."""
+    last = _state_of(database).revision - IDLE
+    return set(database.execute("SELECT text, reading FROM words WHERE revision < ? AND picks > 0", (last,)))
 
 
 def add_words(database: Connection, revision: int, words: Iterable[Word]) -> int:

@@ -32,6 +32,11 @@ def weigh(word: Word, learning: Learning, imported_count: int) -> NewWord:
     return NewWord(word.text, word.reading, 0.0, floor * standing, _IMPORTED_WHOLE * standing)
 
 
+def as_imported(word: Word) -> Word:
+    """A word that has long been idle can still be typed, and no longer displaces others."""
+    return Word(word.text, word.reading, word.weight + word.picks)
+
+
 def _standing(weight: float) -> float:
     """Lists differ in scale, so a weight only orders their words. This grows from a half, and never reaches two."""
     digits = math.log10(1 + weight)

@@ -34,7 +34,7 @@ LANGUAGE = Language(
     unknown_character="<character>",
     contenders=Depth(n=16, margin=2.0),
     learning=Learning(Weights(word=0.59, character=0.39, pair=0.62, triple=1.05), picked_floor=5e-5),
-    neural_model=NeuralModel("google-bert/bert-base-chinese", weight=0.5, first_pass_weight=0.6),
+    neural_model=NeuralModel("google-bert/bert-base-chinese", weight=0.53, first_pass_weight=0.48),
     desktop=Desktop("wenzi-pinyin", "Wenzi Pinyin", "中", "zh_CN", punctuation_label="Chinese punctuation"),
     sensitive_words=Path(__file__).with_name("sensitive.txt"),
     tone_count=4,

@@ -1,4 +1,4 @@
-"""Errors and time with a neural model, and what it does to the keys of a session. Prints Markdown.
+"""Errors and time with a neural model. bursts.py times its keys. Prints Markdown.
 
 python benchmarks/neural.py SET.tsv... [--lang ja --model NAME]
 """
@@ -7,14 +7,12 @@ import argparse
 import time
 from pathlib import Path
 
-import numpy as np
 from measure import row, table
 
 import wenzi
 from wenzi.evaluate.intervals import paired
 from wenzi.evaluate.rates import judge, summarise
 from wenzi.evaluate.sets import read_set
-from wenzi.session.hints import PAUSE
 
 
 def measure(name, engine, sets, with_context, baseline=None):
@@ -28,21 +26,6 @@ def measure(name, engine, sets, with_context, baseline=None):
     return outcomes
 
 
-def keys_after_a_pause(name, engine, items):
-    """Each line's last keys come while the network is at work on those before."""
-    session, seconds = engine.session(), []
-    for item in items:
-        list(map(session.press, item.keys[:-5]))
-        time.sleep(PAUSE)
-        for key in item.keys[-5:]:
-            time.sleep(0.008)
-            started = time.perf_counter()
-            session.press(key)
-            seconds.append(1e3 * (time.perf_counter() - started))
-        session.reset()
-    row(name, f"{np.mean(seconds):.2f}", f"{np.percentile(seconds, 99):.2f}")
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("sets", type=Path, nargs="+")
@@ -54,10 +37,6 @@ def main():
     table("Character errors, %", *(path.stem for path in options.sets), "mean", "change", "ms a line")
     for name, with_context in [("with context", True), ("without", False)]:
         measure(f"neural, {name}", neural, sets, with_context, measure(f"plain, {name}", plain, sets, with_context))
-    if options.lang == "zh":
-        table("ms a key after a pause", "mean", "p99")
-        for name, engine in [("plain", plain), ("neural", neural)]:
-            keys_after_a_pause(name, engine, sets[0][:60])
 
 
 if __name__ == "__main__":

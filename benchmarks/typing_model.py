@@ -1,9 +1,8 @@
-"""Slips, layouts, single keys and learning, beside other engines in the same run. Prints Markdown tables.
+"""Slips, layouts and single keys, beside other engines in the same run. Prints Markdown tables.
 
-    python benchmarks/typing_model.py CLEAN.tsv... --noisy SET.tsv --document SET.tsv --peer 'libime=DRIVER'
+    python benchmarks/typing_model.py CLEAN.tsv... --noisy SET.tsv --peer 'libime=DRIVER'
 
 A peer is as in convert.py. With `--keys` added, it types a key at a time and gives each key's microseconds.
-A document is a set whose lines are in the order of one text.
 """
 
 import argparse
@@ -26,8 +25,6 @@ from wenzi.evaluate.sets import read_set
 from wenzi.user.readings import Reader
 from wenzi.user.store import Store
 from wenzi.user.tables import Word
-
-PAGES = 10  # that the typist looks through
 
 
 def ask(command, lines):
@@ -96,51 +93,10 @@ def compare_keys(lines, peers, engine, readings):
     report("Wenzi, keys 185 to 216", long[:, 184:216])
 
 
-def type_and_correct(session, keys, text):
-    """Look at a page, pick the longest candidate that is right, and else turn it. Returns the keys and the picks."""
-    view, pressed, picks = [session.press(key) for key in keys][-1], len(keys), 0
-    while view.preedit:
-        right = [each for each in view.candidates if text.startswith(each.text)]
-        right = [each for each in right if (each.text == text) == (each.length >= len(keys.rstrip("'")))]
-        pressed += 1
-        if right:
-            best = max(right, key=lambda each: len(each.text))
-            number, text, keys = view.candidates.index(best), text[len(best.text) :], keys[best.length :].lstrip("'")
-            view, picks = session.press(str(number + 1)), picks + 1
-        elif view.has_more and view.page + 1 < PAGES:
-            view = session.press("=")
-        else:
-            view, pressed = session.press("Escape"), pressed + len(keys)  # as if it were typed again
-    return pressed, picks
-
-
-def typed(session, items):
-    """The keys and the picks of each line."""
-    counts = []
-    for item in items:
-        session.context = item.context
-        counts.append(type_and_correct(session, item.keys, item.references[0]))
-    return np.array(counts)
-
-
-def compare_learning(documents, sets, lines, engine):
-    table("Second half of", "keys a character, not learning", "learning", "picks", "CER of the clean sets after")
-    for name, items in documents:
-        half = items[len(items) // 2 :]
-        characters = sum(len(item.references[0]) for item in half)
-        with tempfile.TemporaryDirectory() as folder:
-            learner = wenzi.Engine(user_dir=folder)
-            counts = typed(learner.session(), items)
-            rates = [typed(engine.session(), half)[:, 0].sum(), counts[-len(half) :, 0].sum()] / np.float64(characters)
-            after = error_rates(sets, converted(learner, lines)[0])[-1]
-        row(name, *(f"{rate:.3f}" for rate in rates), f"{counts[:, 1].sum():,}", after)
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("sets", nargs="+", type=Path)
     parser.add_argument("--noisy", action="append", default=[], type=Path, metavar="SET")
-    parser.add_argument("--document", action="append", default=[], type=Path, metavar="SET")
     parser.add_argument("--peer", action="append", default=[], metavar="NAME=COMMAND")
     options = parser.parse_args()
     sets, engine = list(map(read_set, options.sets)), wenzi.Engine()
@@ -158,7 +114,6 @@ def main():
     compare_errors(cases, peers, engine)
     compare_layouts(sets, readings)
     compare_keys(lines, peers, engine, readings)
-    compare_learning([(path.stem, read_set(path)) for path in options.document], sets, lines, engine)
 
 
 if __name__ == "__main__":

@@ -34,7 +34,9 @@ def test_everyday_text_comes_first(engine, context, keys, text):
     assert page(engine, keys, context)[0] == text
 
 
-@pytest.mark.parametrize(("keys", "text"), [("wofule", "我服了"), ("qujianma", "取件码"), ("ligong", "李工")])
+@pytest.mark.parametrize(
+    ("keys", "text"), [("wofule", "我服了"), ("qujianma", "取件码"), ("ligong", "李工"), ("ng", "嗯")]
+)
 def test_everyday_text_is_on_the_first_page(engine, keys, text):
     assert text in page(engine, keys)
 

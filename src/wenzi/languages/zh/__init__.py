@@ -6,7 +6,7 @@ from wenzi.candidates import emoji, english
 from wenzi.channels.pinyin import PinyinChannel
 from wenzi.channels.pinyin.layouts import Layout
 from wenzi.core.limits import LAYOUTS, SCRIPTS
-from wenzi.languages.zh import figures
+from wenzi.languages.zh import figures, hums
 from wenzi.languages.zh.function_words import FUNCTION_WORDS
 from wenzi.languages.zh.session import ChineseSession
 from wenzi.languages.zh.styles import styles_of
@@ -43,6 +43,6 @@ LANGUAGE = Language(
     function_words=FUNCTION_WORDS,
     layouts=LAYOUTS,
     scripts=SCRIPTS,
-    extras=[english.extras, figures.extras, emoji.extras],
+    extras=[hums.extras, english.extras, figures.extras, emoji.extras],
     settings_checks=[styles_of],
 )

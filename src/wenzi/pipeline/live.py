@@ -54,7 +54,7 @@ class LiveSearch:
                 text = self._decoder.text_of(entry) or self._keys[:length]
                 scores = {CHANNEL: channel, LEXICON: lexicon, NGRAM: ngram, USER: user}
                 score = channel + lexicon + ngram + user
-                yield Path([text], [(0, length, entry)], self._keys, scores, score, False, self._decoder.dictionary)
+                yield Path([text], [(0, length, entry)], self._keys, scores, score, dictionary=self._decoder.dictionary)
             if len(rows) < wanted:
                 return
             wanted *= _BATCH_GROWTH

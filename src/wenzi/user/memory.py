@@ -16,7 +16,7 @@ from wenzi.user.pins import Pin, Pins
 from wenzi.user.readings import is_code
 from wenzi.user.simplified import Simplifier
 from wenzi.user.store import BusyError, DamagedError, Store
-from wenzi.user.tables import NO_STATE, Lesson, Undo, Word
+from wenzi.user.tables import NO_STATE, Contents, Lesson, Undo, Word
 from wenzi.user.weighing import Learning, as_imported, weigh
 
 _WAIT = 0.1  # After so many seconds, a lesson is put off until the database is free.
@@ -122,33 +122,40 @@ class Memory:
         is_whole = contents.state.epoch != self._state.epoch  # In a new epoch, the contents are all that there is.
         self._state = contents.state
 
-        words = self._in_own_script(contents.words) if is_whole else contents.words
-        own_pins = [pin for pin in contents.pins if pin.layout == self.layout]
         if is_whole:
-            idle = store.read_idle() if contents.state.revision > tables.IDLE else set()
-            words = [as_imported(word) if word[:2] in idle else word for word in words]
-            self._imported_count = sum(1 for word in words if not word.picks and not is_code(word.reading))
-            self._pins = Pins(own_pins)
+            self._take_whole(contents, store)
         else:
-            self._pins.add(own_pins)
-        weighed = [weigh(word, self.learning, self._imported_count) for word in words]
-        self._dictionary = (self.stock if is_whole else self._dictionary).plus(weighed)
-
-        if is_whole:
-            self._history = History.of(contents.history, contents.state.clock, self.learning.history)
-        elif self._history.has_room_for(contents.history):
-            self._history.update(contents.history, contents.state.clock)
-        else:  # Reading it anew also leaves out the strings that have been dropped.
-            self._history = History.of(store.read_history(), contents.state.clock, self.learning.history)
+            self._take_changes(contents, store)
 
         rates = {name: rate for name, counts in contents.habits.items() if (rate := _rate(*counts))}
         if rates != self._rates:
             self._rates = rates
             self.channel.expect(rates)
 
-    def _in_own_script(self, words: Sequence[Word]) -> Sequence[Word]:
-        """A traditional script writes the words itself, so only the simplified one needs this."""
-        return self._simplifier.simplify(words) if self.script.name == "simplified" else words
+    def _take_whole(self, contents: Contents, store: Store) -> None:
+        words = contents.words
+        if self.script.name == "simplified":  # A traditional script writes the words itself.
+            words = self._simplifier.simplify(words)
+        idle = store.read_idle() if contents.state.revision > tables.IDLE else set()
+        words = [as_imported(word) if word[:2] in idle else word for word in words]
+        self._imported_count = sum(1 for word in words if not word.picks and not is_code(word.reading))
+        self._pins = Pins(self._own_pins(contents))
+        self._dictionary = self.stock.plus(self._weighed(words))
+        self._history = History.of(contents.history, contents.state.clock, self.learning.history)
+
+    def _take_changes(self, contents: Contents, store: Store) -> None:
+        self._pins.add(self._own_pins(contents))
+        self._dictionary = self._dictionary.plus(self._weighed(contents.words))
+        if self._history.has_room_for(contents.history):
+            self._history.update(contents.history, contents.state.clock)
+        else:  # Reading it anew also leaves out the strings that have been dropped.
+            self._history = History.of(store.read_history(), contents.state.clock, self.learning.history)
+
+    def _own_pins(self, contents: Contents) -> list[Pin]:
+        return [pin for pin in contents.pins if pin.layout == self.layout]
+
+    def _weighed(self, words: Sequence[Word]) -> list[NewWord]:
+        return [weigh(word, self.learning, self._imported_count) for word in words]
 
 
 def _rate(shown: float, chances: float) -> float:

@@ -91,12 +91,11 @@ def _local_folder(name: str) -> str:
 
 def _load(name: str) -> tuple[Any, Any, Any]:
     """The tokeniser, the model, and a report on its weights. None of the model's own code is run."""
-    options = {"trust_remote_code": False}
-    config = transformers.AutoConfig.from_pretrained(name, **options)
+    config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
     kind = transformers.AutoModelForMaskedLM if _is_masked(config) else transformers.AutoModelForCausalLM
-    tokenizer = transformers.AutoTokenizer.from_pretrained(name, **options)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
     model, report = kind.from_pretrained(
-        name, dtype=torch.float32, use_safetensors=True, output_loading_info=True, **options
+        name, dtype=torch.float32, use_safetensors=True, output_loading_info=True, trust_remote_code=False
     )
     return tokenizer, model, report
 

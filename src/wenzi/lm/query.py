@@ -7,7 +7,7 @@ lacks it or it has no bearing on what follows. So histories that the model canno
 import numpy as np
 
 from wenzi.core.compiled import Array, inline
-from wenzi.lm.trie import MISSING, Trie, aim, backoff_of, find, logprob_of, narrow
+from wenzi.lm.trie import MISSING, Trie, aim, backoff_of, find, first_continuation, logprob_of, narrow
 from wenzi.lm.vocabulary import BOS, EOS
 
 
@@ -64,6 +64,14 @@ def total_backoff(trie: Trie, state: Array) -> float:
         if state[n] != MISSING:
             total += backoff_of(trie, n, state[n])
     return total
+
+
+@inline
+def bigrams_after(trie: Trie, state: Array) -> tuple[int, int]:
+    """The first of the bigrams that continue a state's last word, and where they stop."""
+    if state[0] == MISSING or len(trie.layout) == 1:
+        return 0, 0
+    return first_continuation(trie, 0, state[0]), first_continuation(trie, 0, state[0] + 1)
 
 
 @inline

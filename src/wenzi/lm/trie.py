@@ -123,6 +123,16 @@ def seek(trie: Trie, n: int, low: int, high: int, word: int) -> int:
 
 
 @inline
+def seek_near(trie: Trie, n: int, low: int, high: int, word: int) -> int:
+    """`seek`, for an answer that is likely to lie just after `low`."""
+    step = 1
+    while low + step < high and word_of(trie, n, low + step) < word:
+        low += step
+        step *= 2
+    return seek(trie, n, low, min(low + step, high), word)
+
+
+@inline
 def find(trie: Trie, n: int, context: int, word: int) -> int:
     """The n-gram at level n that adds `word` to `context`, or `MISSING`."""
     low = first_continuation(trie, n - 1, context)

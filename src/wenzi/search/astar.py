@@ -179,6 +179,7 @@ def _find_sidetracks(
     best = trellis.hypotheses[partial.position, partial.rank]
     last_word = trellis.states[partial.position, partial.rank, 0]
     word = EOS if last_word == BOS else last_word
+    word_before = _word_before(lattice, trellis, partial)
     for number in range(lattice.bounds[partial.position], lattice.bounds[partial.position + 1]):
         span = lattice.spans[number]
         if word < entries.words[span.first]:
@@ -191,6 +192,8 @@ def _find_sidetracks(
             extra_cost = trellis.hypotheses[span.start, back].cost + span.cost - best.cost
             if extra_cost + entries.costs[first] > budget:
                 break
+            if word_before != MISSING and trellis.states[span.start, back, 0] != word_before:
+                continue
             ngram_cost = -advance(trie, trellis.states[span.start, back], word, after)
             if state_key(after) != best.key:
                 continue
@@ -202,6 +205,16 @@ def _find_sidetracks(
                     sidetrack.span, sidetrack.entry, sidetrack.back = number, entry, back
                     sidetrack.ngram_cost = ngram_cost
                     sidetrack.extra_cost = extra_cost + entries.costs[entry] + ngram_cost
+
+
+@inline
+def _word_before(lattice: Lattice, trellis: Trellis, partial: Record) -> int:
+    """The last word but one on every way into a hypothesis, or MISSING if its state holds only the last."""
+    state = trellis.states[partial.position, partial.rank]
+    if len(state) == 1 or state[1] == MISSING:
+        return MISSING
+    best = trellis.hypotheses[partial.position, partial.rank]
+    return widen(trellis.states[lattice.spans[best.span].start, best.back, 0])
 
 
 @inline

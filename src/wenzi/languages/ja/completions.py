@@ -3,10 +3,10 @@
 import numpy as np
 
 from wenzi.core.compiled import Array, kernel, widen
-from wenzi.lexicon.index import Index
+from wenzi.lexicon.index import Index, stored_at
 from wenzi.lexicon.match import row_of
 from wenzi.lm.trie import Trie
-from wenzi.pipeline.first_words import FIRST_WORD, keep_if_good
+from wenzi.pipeline.first_words import FIRST_WORD, keep_best
 from wenzi.pipeline.kernel import Workspace
 
 _MOST_WORD_COST = 6.5  # A rarer word is not worth suggesting.
@@ -25,14 +25,11 @@ def completions(trie: Trie, index: Index, workspace: Workspace, spans: Array, ar
         if not is_stored or walk.start > 0 or walk.depth < _LEAST_SOUNDS or walk.channel_cost > _MOST_CHANNEL_COST:
             continue
         cost = np.float64(walk.channel_cost)
+        found = cost, keys, -cost, 0.0
         low, high = widen(readings.child_bounds[walk.node]), widen(readings.child_bounds[walk.node + 1])
         while low < high:
             for node in range(low, high):
-                if index.node_costs[node] >= _MOST_WORD_COST:
-                    continue
-                for entry in range(readings.entry_bounds[node], readings.entry_bounds[node + 1]):
-                    size = keep_if_good(
-                        trie, index.entries, workspace.trellis, best, size, (cost, keys, entry, -cost, 0.0)
-                    )
+                if index.node_costs[node] < _MOST_WORD_COST:
+                    size = keep_best(trie, index.entries, workspace.trellis, best, size, stored_at(index, node), found)
             low, high = widen(readings.child_bounds[low]), widen(readings.child_bounds[high])
     return best[:size]

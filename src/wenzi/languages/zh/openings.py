@@ -6,7 +6,7 @@ from wenzi.core.compiled import Array, kernel, widen
 from wenzi.lexicon.index import Index
 from wenzi.lexicon.match import WRONG_TONE_COST
 from wenzi.lm.trie import Trie
-from wenzi.pipeline.first_words import FIRST_WORD, keep_if_good
+from wenzi.pipeline.first_words import FIRST_WORD, keep_best
 from wenzi.pipeline.kernel import Workspace
 
 _KEY_COST = 0.4  # A key that is left over will cost this much more than the channel's rough estimate.
@@ -33,7 +33,7 @@ def openings(trie: Trie, index: Index, workspace: Workspace, spans: Array, arcs:
             cost = rest_cost + span.cost
             if not span.exact:
                 cost += _CORRECTION_WEIGHT * (typing_cost + arc.slack)
-            for entry in range(widen(span.first), widen(span.stop)):
-                found = (cost, widen(arc.keys), entry, -typing_cost, span.user_bonus)
-                size = keep_if_good(trie, index.entries, workspace.trellis, best, size, found)
+            homophones = widen(span.first), widen(span.stop)
+            found = cost, widen(arc.keys), -typing_cost, span.user_bonus
+            size = keep_best(trie, index.entries, workspace.trellis, best, size, homophones, found)
     return best[:size]

@@ -60,6 +60,31 @@ def test_a_model_from_a_few_lines(build):
     )
 
 
+def test_a_word_list(tmp_path, build):
+    build(TEXT.encode())
+    (tmp_path / "words.tsv").write_text("星街すいせい\tほしまちすいせい\n筋斗雲\tキントウン\t50\n", "cp932")
+    pipeline.build(Job([tmp_path / "text.txt"], [tmp_path / "words.tsv"], Recipe(), tmp_path / "listed", "ja"))
+    engine = Engine("ja", tmp_path / "listed")
+    assert [engine.convert(keys)[0].text for keys in ("ほしまちすいせいです", "きんとうん")] == ["星街すいせいです", "筋斗雲"]
+
+
+def test_a_listed_word_needs_its_kana(tmp_path, build):
+    build(TEXT.encode())
+    (tmp_path / "words.tsv").write_text("筋斗雲\tきんとうん\n如意棒\n", "utf-8")
+    with pytest.raises(WenziError, match=r"words\.tsv, line 2: .* reading in kana"):
+        pipeline.build(Job([tmp_path / "text.txt"], [tmp_path / "words.tsv"], Recipe(), tmp_path / "listed", "ja"))
+
+
+def test_adapting(tmp_path, build):
+    base = build(TEXT.encode())
+    (tmp_path / "own.txt").write_text("箸を渡る。\n" * 30, "utf-8")
+    pipeline.adapt(Job([tmp_path / "own.txt"], [], Recipe(), tmp_path / "own", "ja"), base)
+    assert [Engine("ja", each).convert("はしをわたる")[0].text for each in (base, tmp_path / "own")] == [
+        "橋を渡る",
+        "箸を渡る",
+    ]
+
+
 def test_any_encoding_gives_the_same_bytes(build):
     models = [
         build(TEXT.replace("\n", "\r\n").encode(name), name) for name in ("utf-8-sig", "cp932", "euc_jp", "utf-16")

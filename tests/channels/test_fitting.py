@@ -65,3 +65,14 @@ def test_fitted_tables_are_settings(tmp_path, user_dir, engine):
 def test_bad_rates_are_refused(table):
     with pytest.raises(WenziError, match="typing"):
         Engine(typing={"mine": table})
+
+
+def test_fitting_romaji(tmp_path, user_dir):
+    typed = "kyouhaiitenkidesu\t今日はいい天気です\nwatashihagakuseidseu\t私は学生です\nnihonggonobenkyou\t日本語の勉強\n"
+    (tmp_path / "typed.tsv").write_text(typed * 10, "utf-8")
+    done = wenzi("fit", "--lang", "ja", tmp_path / "typed.tsv")
+    assert "30 of 30 lines" in done.stderr[0] and "[romaji." in done.stdout
+    user_dir.mkdir()
+    (user_dir / "settings.toml").write_text(done.stdout, "utf-8")
+    fitted, usual = (Engine("ja", user_dir=each).convert("gakuseidseu", 1)[0] for each in (user_dir, None))
+    assert fitted.text == "学生です" and fitted.score > usual.score

@@ -60,7 +60,7 @@ def test_no_spelling_begins_another():
 
 @given(st.lists(st.sampled_from(sorted(SPELLINGS)), max_size=8).map("".join))
 def test_kana_come_back_from_their_keys(kana):
-    assert to_kana(to_keys(kana)) == kana
+    assert to_kana(to_keys(kana)) == kana.replace("ゕ", "ヵ").replace("ゖ", "ヶ")
 
 
 def test_half_width():

@@ -9,6 +9,7 @@ from prompt_toolkit.application import create_app_session
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
+from wenzi import Engine
 from wenzi.frontends.terminal import Terminal
 
 
@@ -27,6 +28,12 @@ def test_keys(engine, keys, text):
         assert Terminal(engine.session()).run() == text
 
 
+def test_a_commit_is_undone_and_reconverted():
+    with create_pipe_input() as pipe, create_app_session(pipe, DummyOutput()):
+        pipe.send_text("neko \r\x17\x15\r,inu \r\x12\x0f\r\x04")
+        assert Terminal(Engine("ja").session()).run() == "ねこ、ｲﾇ"
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 def test_the_bar_is_on_the_terminal_and_the_text_on_standard_output():
     ours, theirs = os.openpty()
@@ -35,7 +42,7 @@ def test_the_bar_is_on_the_terminal_and_the_text_on_standard_output():
         command, stdin=theirs, stderr=theirs, stdout=subprocess.PIPE, env={**os.environ, "TERM": "xterm"}
     ) as process:
         os.close(theirs)
-        for awaited, keys in [("Ctrl+D", b"fangan"), ("感", b"2\x04")]:
+        for awaited, keys in [("Ctrl+D", b"uniuniuniu"), ("bēn", b"\x7f" * 10 + b"fangan"), ("感", b"2\x04")]:
             while awaited.encode() not in screen:
                 assert select.select([ours], [], [], 60)[0] or process.kill(), screen
                 screen += os.read(ours, 4096)

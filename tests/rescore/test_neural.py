@@ -138,9 +138,9 @@ def test_the_desktop_shows_the_hint_beside_the_candidates(user_dir, always_late)
     adapter.call("FocusIn", [])
     for key in "womamashiyiminghushi ," + KEYS:
         adapter.call("ProcessKeyEvent", [ord(key), 0, 0])
-    while not signals.get("UpdateAuxiliaryText", [False])[-1]:
+    while "Tab" not in signals["UpdateAuxiliaryText"][0].value[2]:
         call(*calls.get(timeout=60))
-    assert signals["UpdateAuxiliaryText"][0].value[2] == f"Tab: {RIGHT}"
+    assert signals["UpdateAuxiliaryText"][0].value[2] == f"ta zai yi yuan gong zuo Tab: {RIGHT}"
 
 
 def test_a_hint_that_was_not_shown_is_not_taken(neural, always_late):

@@ -5,12 +5,9 @@ from datetime import date
 
 import pytest
 from helpers import press, texts
-from hypothesis import given
-from hypothesis import strategies as st
 
 import wenzi
 from wenzi.core.limits import LAYOUTS, MAX_COMPOSITION
-from wenzi.languages.zh import figures
 
 NAMES = "space Return Escape BackSpace BackSpace Delete Left Right Home End Up Down Tab Page_Down Shift_L F1 Alt+2"
 KEYS = [
@@ -88,27 +85,6 @@ def test_exact_readings_come_before_corrections(engine):
 
 def test_today(engine):
     assert date.today().isoformat() in texts(press(engine.session(), "jintian").candidates)
-
-
-@pytest.mark.parametrize(
-    ("digits", "words"),
-    [
-        ("0", "零"),
-        ("15", "十五"),
-        ("110", "一百一十"),
-        ("10010", "一万零一十"),
-        ("100000001", "一亿零一"),
-        ("3.05", "三点零五"),
-    ],
-)
-def test_numerals(digits, words):
-    assert figures.numerals_for(digits)[0] == words
-
-
-@given(st.integers(11, 10**16 - 1))
-def test_a_numeral_reads_back(value):
-    words = figures.numerals_for(str(value))[0]
-    assert figures.figures_for(words) == [str(value)] and not re.search("零零|零$", words)
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from wenzi.lm import Model
 from wenzi.lm.stored import Stored
 from wenzi.text import glossary
+from wenzi.text.sorted_table import SortedTable
 from wenzi.translate import Translator, english
 from wenzi.translate.senses import choose_senses
 from wenzi.translate.sentences import parts
@@ -128,7 +129,7 @@ def test_the_other_words_choose_a_sense(translator):
 
 
 def test_every_line_of_the_glossary_is_found():
-    lines = [line.decode().split("\t") for line in glossary._bundled_lines()]
+    lines = SortedTable(glossary.GLOSSARY, "translate").starting_with("")
     assert all(glossary.translations(key) == own for key, *own in [*lines[::50], lines[-1]])
     assert not any(map(glossary.translations, ["", "zzzzzz", "computerr", "\udc80"]))
 

@@ -52,8 +52,7 @@ def test_codes_in_a_plain_list(imported):
         ("方案", "zh:fnag"),
         ("月曜", "ja:y1"),
     ]
-    [note] = done.notes
-    assert "line 1 (北京市海淀区 dz) and 4 more" in note
+    assert done.notes == []
     assert pairs(imported("fangan\t方案\nyx\tme@example.com\n"))[1] == ("me@example.com", "zh:yx")
 
 
@@ -85,7 +84,8 @@ def test_codes_go_to_the_formats_that_have_them(read):
 def test_codes_are_never_taken_for_sounds(user_dir, engine):
     Store(user_dir).add([Word("拟豪", "zh:ni hao", 19999), Word("阿", "zh:a", 19999)])
     own = Engine(user_dir=user_dir)
-    assert [own.convert(keys) for keys in ("nihao", "a")] == [engine.convert(keys) for keys in ("nihao", "a")]
+    assert [own.convert(keys) for keys in ("nihao", "haoa")] == [engine.convert(keys) for keys in ("nihao", "haoa")]
+    assert own.convert("a")[0].text == "阿" != engine.convert("a")[0].text
 
 
 def test_rare_syllables(imported):
@@ -114,7 +114,8 @@ def test_what_mozc_does_and_wenzi_does_not_is_named(imported):
     done = imported("ばか\t馬鹿\t抑制単語\nぐぐる\tググる\t動詞ラ行五段\n!\t❗\t記号\nだけ\n")
     assert [word.text for word in done.words] == ["ググる", "❗"]
     assert "line 4" in done.faults[0]
-    assert "line 1 (馬鹿)" in done.notes[0] and "line 2 (ググる)" in done.notes[1]
+    [note] = done.notes
+    assert "line 1 (馬鹿)" in note
 
 
 def test_kotoeri(read):
@@ -303,5 +304,5 @@ def test_the_command_reads_gbk_and_says_what_it_did(tmp_path):
     (tmp_path / "b").write_bytes("café\tkf\ncafé\tkf\n".encode("cp850"))
     assert wenzi("dict", "import", tmp_path / "a").stderr == ["wenzi: imported 2 words"]
     done = wenzi("dict", "import", tmp_path / "b", "--encoding", "cp850")
-    assert done.returncode == 0 and "under a code" in done.stderr[0] and "1 repeat" in done.stderr[1]
+    assert done.returncode == 0 and "1 repeat" in done.stderr[0]
     assert wenzi("dict", "list").stdout == "李娟\tli juan\t1\t0\n赵怡\tzhao yi\t1\t0\ncafé\tzh:kf\t1\t0\n"

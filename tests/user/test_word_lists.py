@@ -127,7 +127,7 @@ def test_reading_commands_make_no_files(user_dir):
 
 def test_a_word_with_no_weight_does_not_displace_a_common_one(user_dir):
     Store(user_dir).add([Word("石剑", "shi jian", 1)])
-    assert [each.text for each in Engine(user_dir=user_dir).convert("shijian", 8)].index("石剑") > 0
+    assert [each.text for each in Engine(user_dir=user_dir, extras=False).convert("shijian", 8)].index("石剑") > 0
 
 
 @pytest.mark.parametrize("database", ["missing", "damaged"])

@@ -2,15 +2,12 @@
 
 import shutil
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 
 from wenzi.build.arrays import lexicon_of, sources_of
 from wenzi.build.job import Job
 from wenzi.build.progress import step
 from wenzi.build.train import fit, smooth, vectors_for
-from wenzi.core.errors import WenziError
-from wenzi.languages import all_languages
 from wenzi.lm.counts import count
 from wenzi.lm.pruning import likelihoods_of
 from wenzi.lm.stored import Stored
@@ -33,11 +30,7 @@ def build(job: Job) -> Stored:
 
 
 def adapt(job: Job, base: Path) -> Stored:
-    """Make a model from the one in `base` and some documents, if the language's folder has an `adapt.py`."""
-    adaptable = {each.code: each.name for each in all_languages() if find_spec(f"wenzi.build.{each.code}.adapt")}
-    if job.lang not in adaptable:
-        names = " or ".join(adaptable.values())
-        raise WenziError(f"only a {names} model can be adapted; build a new one from all your text")
+    """Make a model from the one in `base` and some documents."""
     loaded = bundle.load(base, job.lang)
     general, lexicon = unpack(loaded.language_model), {name: array.copy() for name, array in loaded.table.items()}
     mixed = import_module(f"wenzi.build.{job.lang}.adapt").adapt(job, general)

@@ -1,1 +1,1 @@
-"""Sources of extra candidates, beside the search. Each is a function from a `Query` to some `Extra`s."""
+"""What the languages' sources of extra candidates share. A source is a function from a `Query` to some `Extra`s."""

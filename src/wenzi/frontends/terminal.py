@@ -29,6 +29,9 @@ _KEY_NAMES = {
     Keys.ShiftLeft: "Shift+Left",
     Keys.ShiftRight: "Shift+Right",
     Keys.ControlZ: "Control+Alt+z",
+    Keys.ControlW: "Control+BackSpace",  # A terminal sends the same for Ctrl+Backspace as for Backspace.
+    Keys.ControlR: "Henkan",
+    **{Keys(f"c-{letter}"): f"Control+{letter}" for letter in "uopt"},
     **{key: key.name for key in _MOVEMENT_KEYS + _FUNCTION_KEYS},
 }
 _ESCAPE_TIMEOUT = 0.05  # Esc waits this many seconds in case it is the start of another key.
@@ -41,6 +44,7 @@ class Terminal:
 
     def __init__(self, session: Session) -> None:
         self._session = session
+        session.can_erase = True
         self._view = session.reset()
         self.text = ""
 
@@ -63,7 +67,7 @@ class Terminal:
         """Give a key to the session, and edit the text with it if the session has no use for it."""
         view = self._session.press(key)
         self._view = view
-        self.text += view.commit
+        self.text = self.text[: len(self.text) - view.erase] + view.commit
         if view.handled or view.preedit:
             return
         if key == "BackSpace":
@@ -102,9 +106,12 @@ class Terminal:
         start, stop = view.focus
         is_partly_focused = stop - start < len(view.preedit)
         preedit: StyleAndTextTuples = []
+        splits = self._session.splits()
         for position, character in enumerate(view.preedit):
             is_bold = is_partly_focused and start <= position < stop
             preedit.append(("underline bold" if is_bold else "underline", character))
+            if position + 1 in splits:
+                preedit[-1] = (preedit[-1][0], character + " ")
         preedit.insert(view.cursor, ("[SetCursorPosition]", ""))
         return [("", self.text), *preedit, ("", " ")]
 
@@ -116,6 +123,8 @@ class Terminal:
             is_highlighted = view.preedit and number == view.highlight
             bar.append((_DIM, f" {label} "))
             bar.append(("reverse" if is_highlighted else "", candidate.text))
+            if candidate.note:
+                bar.append((_DIM, f"({candidate.note})"))
         if hint := self._session.hint():
             bar.append((_DIM, "  Tab "))
             bar.append(("bold", hint))

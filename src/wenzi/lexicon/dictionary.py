@@ -1,17 +1,19 @@
 """A lexicon with the words that were added to it: an index for the search, and strings for everything else."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from copy import copy
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from wenzi.core.compiled import Array
 from wenzi.lexicon.additions import Additions, add, with_room
 from wenzi.lexicon.index import index_of
 from wenzi.lexicon.table import Lexicon, Role
+from wenzi.lm.predict import unigram_logprobs
 from wenzi.lm.stored import Stored
 
 _RARE_WORD = "<word>"  # This word of the language model stands for all those that have no n-grams of their own.
@@ -25,6 +27,7 @@ class NewWord(NamedTuple):
     mass: float
     floor: float
     whole_floor: float
+    word_class: str = _RARE_WORD  # If the language model lacks this class, the word joins the usual one.
 
 
 class Dictionary:
@@ -36,6 +39,7 @@ class Dictionary:
         self._text_bounds = lexicon.entries.text_bounds.data
         self._sound_numbers = {sound: number for number, sound in enumerate(lexicon.alphabet)}
         self._added_readings: dict[int, str] = {}
+        self._classes: dict[str, tuple[int, float]] = {}
 
     def is_added(self, entry: int) -> bool:
         return entry >= self.stored_size
@@ -75,11 +79,39 @@ class Dictionary:
 
         The two may share their arrays, so only a dictionary to which nothing was ever added is sure to stay as it is.
         """
+        by_class = defaultdict(list)
+        for word in new:
+            by_class[word.word_class].append(word)
+        larger = self
+        for word_class, words in by_class.items():
+            larger = larger._plus(words, word_class)
+        return larger
+
+    def words_read(self, sounds: Sequence[str]) -> list[str]:
+        """The texts of the stored words that have this reading, likeliest first."""
+        readings, entries, node = self._lexicon.readings, self._lexicon.entries, 0
+        for sound in sounds:
+            low, high = readings.child_bounds[node : node + 2]
+            number = self._sound_numbers.get(sound, -1)
+            node = bisect_left(readings.sounds.data, number, low, high)
+            if node == high or readings.sounds[node] != number:
+                return []
+        first, stop = readings.entry_bounds[node : node + 2]
+        costs = entries.costs[first:stop] - self._unigrams[entries.words[first:stop]]
+        return [self.text(first + entry) for entry in np.argsort(costs, kind="stable").tolist()]
+
+    def readings_among(self, texts: Collection[str]) -> dict[str, tuple[float, str]]:
+        """For those of a few texts that are stored words, the unigram cost and the sounds of the likeliest entry."""
+        entries, found = self._lexicon.entries, self._lexicon.entries_among(texts)
+        costs = [(float(entries.costs[entry] - self._unigrams[entries.words[entry]]), entry) for entry, _ in found]
+        return {self.text(entry): (cost, self.reading(entry)) for cost, entry in sorted(costs, reverse=True)}
+
+    def _plus(self, new: Sequence[NewWord], word_class: str) -> "Dictionary":
         spelled = ((word, list(map(self._sound_numbers.get, word.reading.split()))) for word in new)
         known = [(word, sounds) for word, sounds in spelled if None not in sounds]
         if not known:
             return self
-        texts, readings, masses, floors, whole_floors = zip(*(word for word, _ in known), strict=True)
+        texts, readings, masses, floors, whole_floors, _ = zip(*(word for word, _ in known), strict=True)
         more = Additions(
             np.array([sound for _, sounds in known for sound in sounds], np.int64),
             np.cumsum([0, *(len(sounds) for _, sounds in known)]),
@@ -89,7 +121,7 @@ class Dictionary:
             np.array(floors),
             np.array(whole_floors),
         )
-        rare_class = self._rare_class
+        rare_class = self._class_named(word_class)
         larger = copy(self)
         larger.index = with_room(self.index, more)
         if larger.index is not self.index:
@@ -98,11 +130,17 @@ class Dictionary:
         larger._added_readings.update(zip(entries.tolist(), readings, strict=True))
         return larger
 
-    @cached_property
-    def _rare_class(self) -> tuple[int, float]:
+    def _class_named(self, name: str) -> tuple[int, float]:
         """The class that a new word joins, and the cost of its rarest stored member."""
-        entries, word = self._lexicon.entries, self._language_model.vocabulary.find(_RARE_WORD)
-        return word, float(entries.costs[entries.words == word].max(initial=0))
+        if name not in self._classes:
+            entries, vocabulary = self._lexicon.entries, self._language_model.vocabulary
+            word = vocabulary.find(name if name in vocabulary.numbers else _RARE_WORD)
+            self._classes[name] = word, float(entries.costs[entries.words == word].max(initial=0))
+        return self._classes[name]
+
+    @cached_property
+    def _unigrams(self) -> Array:
+        return unigram_logprobs(self._language_model.trie)
 
     @cached_property
     def _entries_by_text(self) -> dict[str, list[int]]:

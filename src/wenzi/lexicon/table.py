@@ -93,7 +93,7 @@ class Lexicon:
         points, bounds = self.entries.text, self.entries.text_bounds
         found = np.arange(len(bounds) - 1)
         for place, places in [(0, bounds[:-1]), (-1, bounds[1:] - 1)]:
-            wanted = [ord(text[place]) for text in texts]
+            wanted = [ord(text[place]) for text in texts if text]
             found = found[np.isin(points.take(places[found], mode="clip"), wanted, kind="table")]
         spelled = zip(found.tolist(), bounds[found].tolist(), bounds[found + 1].tolist(), strict=True)
         return [(entry, text) for entry, start, stop in spelled if (text := self.text[start:stop]) in texts]

@@ -1,16 +1,13 @@
-"""The last stage: paths become candidates in the user's script, and are joined by those from other sources."""
+"""The last stage begins here: paths become candidates in the user's script."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from itertools import islice
+from itertools import pairwise
 from typing import Any, NamedTuple, Self
 
-from wenzi.channels.typing.channel import TypingChannel
-from wenzi.pipeline.nbest import LAST_PICK, Path, Word
+from wenzi.pipeline.nbest import LAST_PICK, LATE, Path, Word
 from wenzi.text.script import Script
-
-_PLACE_OF_EXTRAS, _MOST_EXTRAS = 3, 2
 
 
 class CandidateSource(Enum):
@@ -19,8 +16,9 @@ class CandidateSource(Enum):
     SEARCH = auto()  # Its words are learned.
     LAST_PICK = auto()  # The user picked it for the same keys before. It is learned as one word.
     SPELLING = auto()  # It spells out the keys, as katakana does. It is learned as one word.
-    EMOJI = auto()  # It has no reading, so only the pick is learned.
-    GENERATED = auto()  # It is a date, a number, a prediction or the like, and is never learned.
+    TABLE = auto()  # It was looked up, as a symbol or a phrase is. It has no reading, so only the pick is learned.
+    EMOJI = auto()  # It is learned in the same way. Some fields take no emoji.
+    GENERATED = auto()  # It is a date, a number, a prediction or the like. Its text is never learned.
 
 
 class Segment(NamedTuple):
@@ -39,6 +37,8 @@ class Candidate:
     texts: Sequence[str] = field(compare=False, repr=False)  # There is one for each word.
     path: Path = field(compare=False, repr=False)
     source: CandidateSource = field(default=CandidateSource.SEARCH, compare=False, repr=False)
+    note: str = field(default="", compare=False, repr=False)  # It is shown beside the text, as pinyin may be.
+    form: str = field(default="", compare=False, repr=False)  # See `Extra.form`.
 
     @classmethod
     def of(cls, path: Path, script: Script, source: CandidateSource = CandidateSource.SEARCH) -> Self:
@@ -62,23 +62,11 @@ class Candidate:
 
     def as_json(self) -> dict[str, Any]:
         segments = [{"text": text, "keys": keys} for text, keys in self.segments]
-        return {"text": self.text, "score": round(self.score, 4), "segments": segments}
+        return {"text": self.text, "score": round(self.score, 4), "segments": segments, **self.as_note()}
 
-
-class Query(NamedTuple):
-    """What a source of extra candidates is told."""
-
-    keys: str
-    words: list[str]  # These are the texts of the first candidates that cover all the keys, in the model's script.
-    channel: TypingChannel
-
-
-class Extra(NamedTuple):
-    text: str  # It is in the model's script.
-    source: CandidateSource = CandidateSource.GENERATED
-
-
-ExtraSource = Callable[[Query], Iterable[Extra]]
+    def as_note(self) -> dict[str, str]:
+        """Few candidates have a note, so JSON has the field only for those."""
+        return {"note": self.note} if self.note else {}
 
 
 def written_forms(path: Path, script: Script) -> list[Candidate]:
@@ -102,18 +90,17 @@ def make_candidates(paths: Iterable[Path], script: Script, last_pick: Candidate 
     return [_lifted(found, candidates[0].score), *by_text.values()]
 
 
-def with_extras(
-    candidates: Iterator[Candidate], extras: Callable[[list[str]], Iterable[Extra]], keys: str, script: Script
-) -> Iterator[Candidate]:
-    """A few extras come after the first candidates. `extras` makes them from those of these that cover all the keys."""
-    first: dict[str, Candidate] = {}
-    while len(first) < _PLACE_OF_EXTRAS and (candidate := next(candidates, None)):
-        first.setdefault(candidate.text, candidate)
-    yield from first.values()
-    words = [candidate.path.text for candidate in first.values() if candidate.length == len(keys)]
-    for text, source in islice(extras(words), _MOST_EXTRAS):
-        yield Candidate.of_text(text, keys, script, source)
-    yield from candidates
+def score_in_order(candidates: Sequence[Candidate]) -> None:
+    """Make the scores of a list fall. One that no search found gets the score of the candidate before it."""
+    if not candidates[0].path.scores:
+        candidates[0].score = next((each.score for each in candidates if each.path.scores), 0.0)
+    for before, candidate in pairwise(candidates):
+        if not candidate.path.scores:
+            candidate.score = before.score
+        elif candidate.score > before.score:
+            held_back = candidate.path.scores.get(LATE, 0.0) + before.score - candidate.score
+            candidate.path = replace(candidate.path, scores=candidate.path.scores | {LATE: held_back})
+            candidate.score = candidate.path.score = before.score
 
 
 def _lifted(pick: Candidate, score: float) -> Candidate:

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from wenzi.channels.typing.channel import TypingChannel
 from wenzi.lexicon.dictionary import Dictionary
-from wenzi.pipeline.candidates import ExtraSource
+from wenzi.pipeline.extras import ExtraSource
+from wenzi.pipeline.nbest import Path as LatticePath
 from wenzi.pipeline.rescoring import Depth
 from wenzi.search.viterbi import Beam
 from wenzi.text.script import Script
@@ -39,6 +40,8 @@ class Language:
     name: str
     make_channel: Callable[[Dictionary, Settings], TypingChannel]
     make_session: Callable[..., Any]  # It takes a pipeline and any background rescorer, and holds the rules of typing.
+    # This gives the sounds of a text. Each comes as its alternatives.
+    sounds_of: Callable[[str, Dictionary], list[list[str]]]
     beam: Beam
     letters: str  # Words are made of these, written as the inside of a character class.
     unknown_character: str  # This word of the language model stands for any character that the lexicon lacks.
@@ -55,7 +58,11 @@ class Language:
     function_words: Sequence[str] = ()  # With none, the lexicon's phrase roles tell them from headwords.
     layouts: Sequence[str] = ()  # With none, there is only one way to type it.
     scripts: Sequence[str] = ()  # With none, there is only one way to write it.
-    extras: Sequence[ExtraSource] = ()
+    first_sources: Sequence[ExtraSource] = ()  # These may take the first place, and are always asked.
+    extra_sources: Sequence[ExtraSource] = ()  # These never do, and the setting `extras` turns them off.
+    is_misread: Callable[[LatticePath], bool] | None = None  # Such a path is dropped.
+    # These paths go last, after any extras.
+    made_up_among: Callable[[Sequence[LatticePath]], list[LatticePath]] | None = None
     settings_checks: Sequence[Callable[[Settings], object]] = ()  # Each raises an error for a value that it cannot use.
 
     def script(self, settings: Settings) -> Script:

@@ -21,6 +21,7 @@ class LiveSearch:
         self._contexts = pipeline.context_reader.read([""])
         self._keys, self._input = "", pipeline.read_keys([""])
         self._leading_texts: list[str] = []
+        self.best = Path.of([])  # This is the first path of the last search.
 
     def paths(self, keys: str, context: str) -> list[Path]:
         """The leaders of the line's N-best list, with which `Pipeline.convert` begins too."""
@@ -31,6 +32,7 @@ class LiveSearch:
         [nbest] = pipeline.run(self._decoder, self._input, self._contexts, MOST_LEADERS, margin=0.0)
         leaders = leaders_of(nbest.paths)
         self._leading_texts = [path.text for path in leaders]
+        self.best = leaders[0]
         return leaders
 
     def candidates(self, keys: str, context: str) -> list[Candidate]:

@@ -1,8 +1,10 @@
 """The stages of conversion, in order. Every interface comes through here."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
+from functools import partial
+from itertools import chain, filterfalse, islice
 from pathlib import Path as Folder
 from typing import Self
 
@@ -10,10 +12,11 @@ import numpy as np
 
 from wenzi.core.limits import check_keys
 from wenzi.models.bundle import Bundle
-from wenzi.pipeline.candidates import Candidate, CandidateSource, make_candidates
+from wenzi.pipeline.candidates import Candidate, CandidateSource, make_candidates, score_in_order
 from wenzi.pipeline.context import ContextReader, Contexts
 from wenzi.pipeline.deadline import WithDeadline
 from wenzi.pipeline.decoder import Decoder, Input, Scorers
+from wenzi.pipeline.extras import AFTER_LEADERS, FIRST, Extra, ExtraSource, Query, merged, without_numbers
 from wenzi.pipeline.language import Language
 from wenzi.pipeline.nbest import SHORT_LIST, Line, NBest, Path, Word, best_first, with_leaders_first
 from wenzi.pipeline.parts import cut_into_parts, find_in_parts
@@ -31,6 +34,7 @@ _OPEN_COST, _OPEN_COST_PER_SOUND, _MOST_OPEN_COST = 0.2, 0.2, 1.3
 _CARE = 0.4  # See `Batch.care`.
 _FEW_KEYS = 16  # For so few keys, a second search costs little.
 _MAX_HYPOTHESES = 100_000  # A beam is widened for a long list only up to this many in a line.
+_MOST_LOOKED_UP = 100  # No source of extras is asked about more keys than this.
 _NEEDED_CORRECTION = 1.0  # A widened search keeps only the corrections within this cost of the best path.
 
 RescorerFactory = Callable[["Pipeline"], Rescorer | None]  # It gives None if the model or the settings leave it off.
@@ -54,9 +58,10 @@ class Pipeline:
         self.stock = model.dictionary(self.sensitive.costs)  # This has none of the user's words.
         self.channel = language.make_channel(self.stock, settings)
         self.script = language.script(settings)
-        self.memory = Memory(self.stock, self.channel, self.script, language.learning, user_dir)
+        self.memory = Memory(self.stock, self.channel, self.script, language.learning, language.code, user_dir)
         self.context_reader = ContextReader(model.language_model, self.script, language.letters, self.sensitive)
         self._scorers = Scorers(model.language_model.trie, model.vectors)
+        self._sources = [*language.first_sources, *(language.extra_sources if settings.extras else ())]
         self._use(filter(None, (make(self) for make in rescorers)))
 
     def for_session(self, is_guest: bool) -> Self:
@@ -75,8 +80,28 @@ class Pipeline:
 
     def convert(self, lines: Sequence[Line], n: int) -> list[list[Candidate]]:
         """From one to `n` candidates for each line, best first."""
-        found = zip(lines, self.find_paths(lines, n), strict=True)
-        return [make_candidates(paths, self.script, self.last_pick(*line))[:n] for line, paths in found]
+        # Extras depend on the leaders, so any list but the shortest is made from them all.
+        found = zip(lines, self.find_paths(lines, n if n == 1 else max(n, SHORT_LIST)), strict=True)
+        return [self._candidates(line, paths, n) for line, paths in found]
+
+    def with_extras(self, line: Line, candidates: Iterator[Candidate], with_emoji: bool = True) -> Iterator[Candidate]:
+        """The end of the last stage. The first candidate must cover all the keys."""
+        first: dict[str, Candidate] = {}
+        while len(first) < AFTER_LEADERS and (candidate := next(candidates, None)):
+            first.setdefault(candidate.text, candidate)
+        candidates = chain(first.values(), candidates)
+        extras = self._extras(line, list(first.values()), self._sources)
+        if not extras:
+            return candidates
+        if not with_emoji:
+            extras = [extra for extra in extras if extra.source is not CandidateSource.EMOJI]
+        return merged(candidates, extras, line[0], self.script)
+
+    def with_first_extras(self, line: Line, leaders: list[Candidate]) -> list[Candidate]:
+        """A shorter way, for when only the start of the list is wanted."""
+        sources = self._sources if self.pinned_form(*line) else self.language.first_sources
+        extras = [extra for extra in self._extras(line, leaders, sources) if extra.place <= len(leaders)]
+        return list(merged(iter(leaders), extras, line[0], self.script)) if extras else leaders
 
     def find_paths(self, lines: Sequence[Line], n: int) -> list[list[Path]]:
         """All the stages but the last."""
@@ -119,13 +144,48 @@ class Pipeline:
         """What the user last picked for the same keys in the same context, or with none."""
         return self.memory.pinned(keys, context, self.context_reader.lead_of)
 
+    def pinned_form(self, keys: str, context: str) -> str:
+        """If that was a date or a number, the name of its form."""
+        pin = self.pinned(without_numbers(keys), context) if self.memory.has_forms else None
+        return pin.text if pin and pin.is_form else ""
+
     def last_pick(self, keys: str, context: str) -> Candidate | None:
-        """That pick, as a candidate."""
+        """If it was any other text, that text as a candidate."""
         pin = self.pinned(keys, context)
-        if pin is None:
+        if pin is None or pin.is_form:
             return None
         path = Path.of([Word(self.script.read(pin.text), keys)])
         return Candidate(pin.text, 0.0, [pin.text], path, CandidateSource.LAST_PICK)
+
+    def _candidates(self, line: Line, paths: list[Path], n: int) -> list[Candidate]:
+        if n == 1:
+            best = make_candidates(paths, self.script, self.last_pick(*line))[:1]
+            candidates = self.with_first_extras(line, best)[:2]
+        else:
+            made_up = self.language.made_up_among(paths) if self.language.made_up_among else []
+            real = make_candidates([path for path in paths if path not in made_up], self.script, self.last_pick(*line))
+            candidates = list(islice(self.with_extras(line, iter(real)), n))
+            listed = {candidate.text for candidate in candidates}
+            candidates += [each for each in make_candidates(made_up, self.script) if each.text not in listed]
+        score_in_order(candidates)
+        return candidates[:n]
+
+    def _extras(self, line: Line, first: list[Candidate], sources: Sequence[ExtraSource]) -> list[Extra]:
+        """What the sources offer. The form that the user last picked for such keys goes first."""
+        if not 0 < len(line[0]) <= _MOST_LOOKED_UP:
+            return []
+        leaders = [candidate for candidate in first if candidate.length == first[0].length]
+        words = [leader.path.text for leader in leaders]
+        query = Query(
+            self.channel.usual_form(line[0]), leaders, words, self.channel, self.memory, partial(self._best, line[1])
+        )
+        extras = [extra for source in sources for extra in source(query)]
+        if extras and (form := self.pinned_form(*line)):
+            return [extra._replace(place=FIRST) for extra in extras if extra.form == form][:1] + extras
+        return extras
+
+    def _best(self, context: str, keys: str) -> Path:
+        return self.without_slow().find_paths([(keys, context)], 1)[0][0]
 
     def _use(self, rescorers: Iterable[Rescorer]) -> None:
         self.rescorers = list(rescorers)
@@ -139,7 +199,13 @@ class Pipeline:
     ) -> list[NBest]:
         kept = max(n, depth.n) if self.rescorers else n  # With no rescorer left, the other contenders have lost.
         options = NBestOptions(n, margin, depth.n, depth.margin)
-        return decoder.decode(self.memory.dictionary, given, contexts, options, kept, self.memory.history)
+        decode, history = partial(decoder.decode, self.memory.dictionary, given, contexts), self.memory.history
+        lists = decode(options, kept, history)
+        if (is_misread := self.language.is_misread) and not _drop(is_misread, lists):
+            lists = decode(options._replace(n=n + SHORT_LIST, margin=math.inf), kept + SHORT_LIST, history)
+            _drop(is_misread, lists)
+            return [nbest._replace(paths=nbest.paths[:kept]) for nbest in lists]
+        return lists
 
     def _rescored(self, lists: list[NBest]) -> list[NBest]:
         for rescorer in self.rescorers:
@@ -179,6 +245,20 @@ class Pipeline:
         [more] = decoder.decode(decoder.dictionary, given, contexts, options, n, self.memory.history)
         known = {path.text for path in nbest.paths}
         new = [path for path in more.paths if path.text not in known]
+        if self.language.is_misread:
+            new = list(filterfalse(self.language.is_misread, new))
         nbest.paths[:] = best_first(nbest.paths + new)
         for path in nbest.paths:  # The ranks of two searches cannot be compared.
             path.rank = 0
+
+
+def _drop(is_misread: Callable[[Path], bool], lists: Sequence[NBest]) -> bool:
+    """Take out such paths, but leave no list empty. Returns whether every list had some other path."""
+    has_others = True
+    for nbest in lists:
+        if others := [path for path in nbest.paths if not is_misread(path)]:
+            others[0].is_contender = True
+            nbest.paths[:] = others
+        else:
+            has_others = False
+    return has_others

@@ -36,7 +36,8 @@ def plain_name(key: str) -> str:
         return _ALIASES.get(key, key)
     *modifiers, last = [*key[:-2].split("+"), "+"] if key.endswith("++") else key.split("+")
     last = _ALIASES.get(last, last)
-    return last.upper() if modifiers == ["Shift"] and len(last) == 1 else "+".join([*sorted(modifiers), last])
+    is_capital = modifiers == ["Shift"] and len(last) == 1 and last != " "
+    return last.upper() if is_capital else "+".join([*sorted(modifiers), last])
 
 
 def read_keymap(changes: Mapping[str, Any]) -> dict[str, dict[str, str]]:

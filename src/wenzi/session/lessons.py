@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from wenzi.channels.typing.channel import TypingChannel
 from wenzi.pipeline.candidates import Candidate, CandidateSource
+from wenzi.pipeline.extras import without_numbers
 from wenzi.pipeline.nbest import NO_ENTRY
 from wenzi.pipeline.pipeline import Pipeline
 from wenzi.user.history import strings_of
-from wenzi.user.pins import Pin
+from wenzi.user.pins import FORM, Pin
 from wenzi.user.tables import Lesson, Word
 
 _LONGEST_PHRASE = 8  # A longer text is not learned as a word.
@@ -31,6 +32,7 @@ class Pick(NamedTuple):
     source: CandidateSource
     is_correction: bool
     noun: tuple[str, str] | None = None  # These are the keys and text of a first word that wins in other phrases too.
+    form: str = ""  # This names the way in which a date or a number was written.
 
 
 def pick_of(candidate: Candidate, first_text: str, keys: str, reading: str) -> Pick:
@@ -48,7 +50,7 @@ def pick_of(candidate: Candidate, first_text: str, keys: str, reading: str) -> P
     else:
         is_word = source in (CandidateSource.LAST_PICK, CandidateSource.SPELLING)
         words = [PickedWord(path.text, reading if is_word else "", not first_text.startswith(path.text))]
-    return Pick(candidate.text, keys, words, source, any(word.is_correction for word in words))
+    return Pick(candidate.text, keys, words, source, any(word.is_correction for word in words), form=candidate.form)
 
 
 def lesson_of(text: str, picks: Sequence[Pick], context: str, pipeline: Pipeline, in_phrases: bool) -> Lesson:
@@ -82,6 +84,15 @@ def lesson_of(text: str, picks: Sequence[Pick], context: str, pipeline: Pipeline
         pins.append(Pin(memory.layout, memory.channel.usual_form(keys), text, whole.reading, lead))
     habits = {} if in_phrases else _habits(keys, whole.reading, memory.channel)
     return Lesson(new_words, pins, habits, strings)
+
+
+def lesson_of_form(picks: Sequence[Pick], context: str, pipeline: Pipeline) -> Lesson:
+    """A date or a number is never stored. If one is picked over the first candidate, its form wins here from now on."""
+    pick, memory = picks[0], pipeline.memory
+    if not (pick.form and pick.is_correction):
+        return Lesson()
+    keys = memory.channel.usual_form(without_numbers(pick.keys))
+    return Lesson(pins=[Pin(memory.layout, keys, pick.form, FORM, pipeline.context_reader.lead_of(context))])
 
 
 def _phrase_pins(picks: Sequence[Pick], context: str, pipeline: Pipeline) -> Iterator[Pin]:

@@ -1,7 +1,7 @@
 """One person typing in one place: keys in, view out. This is the part that is the same in every language."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -14,13 +14,16 @@ from wenzi.pipeline.nbest import Line
 from wenzi.pipeline.pipeline import Pipeline
 from wenzi.session.hints import BackgroundRescorer, Request
 from wenzi.session.keymap import plain_name, read_keymap
-from wenzi.session.lessons import Pick, lesson_of
+from wenzi.session.lessons import Pick, lesson_of, lesson_of_form
 from wenzi.session.menu import Menu
-from wenzi.user.tables import Undo
+from wenzi.session.raw_words import learnable
+from wenzi.user.readings import as_code
+from wenzi.user.tables import Lesson, Undo, Word
 
 _KEPT_CONTEXT = 500  # So many characters are kept of the text before the cursor.
 _MODIFIERS = ("Shift", "Control", "Alt", "Super", "Meta", "Caps", "Num")
 _NO_LINE = ("", "")
+_SHIFTED_SPACE = plain_name("Shift+space")  # It never types a wide space.
 
 Actions = dict[str, Callable[[], None]]
 
@@ -45,6 +48,7 @@ class View(NamedTuple):
     has_more: bool
     commit: str
     handled: bool  # If it is false, the program gets the key itself.
+    erase: int = 0  # So many characters before the cursor are to be deleted first.
 
 
 class _Undoable(NamedTuple):
@@ -53,6 +57,10 @@ class _Undoable(NamedTuple):
     commit: Undo
     correction: Undo
 
+    @property
+    def latest(self) -> Undo:
+        return self.commit if self.commit.statements else self.correction
+
 
 _NO_UNDO = _Undoable(Undo(), Undo())
 
@@ -60,15 +68,16 @@ _NO_UNDO = _Undoable(Undo(), Undo())
 class Session(ABC):
     """A front end may set `context`, which is the text before the cursor, and the modes.
 
-    The modes are `english`, `private`, `punctuation` and `emoji`.
+    The modes are `english`, `private`, `punctuation` and `emoji`. One that can delete text sets `can_erase`, and one
+    that knows of any selected text sets `selection`.
     """
 
     picks_are_phrases = False  # This tells that the search, and not the user, cuts a line into picks.
 
     def __init__(self, pipeline: Pipeline, background: BackgroundRescorer | None = None) -> None:
         self._pipeline, self._memory, self._settings = pipeline, pipeline.memory, pipeline.settings
-        self.context = ""
-        self.english = False
+        self.context = self.selection = ""
+        self.english = self.can_erase = False
         self.private = self._settings.private
         self.punctuation = self._settings.punctuation
         self.emoji = True
@@ -77,6 +86,7 @@ class Session(ABC):
         self._search = LiveSearch(pipeline)
         self._keymap = read_keymap(self._settings.keys)
         self._commit = ""  # This text has been committed since the last view.
+        self._erase = 0
         self._undo = _NO_UNDO
         self._learnable_size = _KEPT_CONTEXT  # Nothing may be learned from the context before so many last characters.
         self._background = background
@@ -89,11 +99,16 @@ class Session(ABC):
     @property
     def bindings(self) -> Mapping[str, str]:
         """The action of each key that has one now."""
-        return self._keymap[self._state() or ("predicting" if self._menu.get(0) else "idle")]
+        if state := self._state():
+            return self._keymap[state]
+        bound, unusable = self._keymap["predicting" if self._menu.get(0) else "idle"], self._unusable_actions()
+        return {key: action for key, action in bound.items() if action not in unusable}
 
     def press(self, key: str) -> View:
         """A character, or an X11 key name such as "space", "Return" or "Control+Delete"."""
         key = plain_name(key)
+        if key == _SHIFTED_SPACE and key not in self.bindings:
+            return self.press(" ") if self._state() else self._view(handled=self._write(" ", is_plain=True))
         action = self.bindings.get(key)
         is_character = len(key) == 1 and key.isprintable()
         if is_character and not self.english and self._takes(key, action is not None):
@@ -134,6 +149,10 @@ class Session(ABC):
         if labels and not self._state() and "pick" in key_by_action:
             labels[page.highlight] = key_by_action["pick"]
         return labels
+
+    def splits(self) -> list[int]:
+        """The places in the preedit where one syllable ends and another begins, if no separator was typed there."""
+        return []
 
     def hint(self) -> str:
         """A slow rescorer's late answer, if that is ready and is not the first candidate. From now on, Tab takes it.
@@ -195,6 +214,10 @@ class Session(ABC):
     def _punctuate(self, character: str) -> str:
         return character
 
+    def _unusable_actions(self) -> Container[str]:
+        """Between compositions, the keys of these go to the program."""
+        return ("reconvert", "undo commit")
+
     def _actions(self) -> Actions:
         """They are made anew each time, as a session that held its own methods would outlive its last use."""
         menu = self._menu
@@ -223,11 +246,12 @@ class Session(ABC):
         self._memory.warm_up()
 
     def _view(self, handled: bool = True) -> View:
-        commit, self._commit = self._commit, ""
+        commit, erase = self._commit, self._erase
+        self._commit, self._erase = "", 0
         if self._background:
             self._request_hint(self._background)
         preedit, cursor, focus = self._preedit()
-        return View(preedit, cursor, focus, *self._menu.page(), commit, handled)
+        return View(preedit, cursor, focus, *self._menu.page(), commit, handled, erase)
 
     def _request_hint(self, background: BackgroundRescorer) -> None:
         """A hint makes up for a late answer. There is none where a pick wins, or if the keys spell no sounds."""
@@ -260,16 +284,22 @@ class Session(ABC):
         elif candidate:  # It is a prediction.
             self._send_and_predict(candidate.text)
 
-    def _commit_picks(self, picks: Sequence[Pick]) -> None:
-        self._send_and_predict("".join([pick.text for pick in picks]), picks)
+    def _commit_picks(self, picks: Sequence[Pick], words: Sequence[Word] = ()) -> None:
+        self._send_and_predict("".join([pick.text for pick in picks]), picks, words)
 
-    def _learn(self, text: str, picks: Sequence[Pick]) -> None:
-        context = self.context[max(len(self.context) - self._learnable_size, 0) :]
-        lesson = lesson_of(text, picks, context, self._pipeline, self.picks_are_phrases)
+    def _commit_as_typed(self, text: str) -> None:
+        """The user wants these letters, so they are learned if they make a word or end a mail address."""
+        word = learnable(text, self._learnable_context()) if not self.private else ""
+        self._send(text, words=[Word(word, as_code(self._memory.lang, word.lower()))] if word else [])
+
+    def _learnable_context(self) -> str:
+        return self.context[max(len(self.context) - self._learnable_size, 0) :]
+
+    def _learn(self, lesson: Lesson, picks: Sequence[Pick]) -> None:
         if not any(lesson):
             return
         undo = self._memory.learn(lesson)
-        is_noticed = lesson.pins or (lesson.words and len(picks) > 1)
+        is_noticed = lesson.pins or (lesson.words and len(picks) != 1)
         self._undo = _Undoable(Undo(), undo) if is_noticed else self._undo._replace(commit=undo)
 
     def _unlearn(self) -> None:
@@ -279,14 +309,15 @@ class Session(ABC):
 
     def _forget(self) -> None:
         if candidate := self._menu.get(self._menu.highlight):
-            self._memory.forget({candidate.text, candidate.path.text})
+            self._memory.forget({candidate.text, candidate.path.text, candidate.form} - {""})
             self._undo = _NO_UNDO
             self._update_menu()
 
-    def _write(self, character: str) -> bool:
+    def _write(self, character: str, is_plain: bool = False) -> bool:
         """A character that spells nothing first commits the composition. Returns whether it is handled."""
         self._finish()
-        mark = self._punctuate(character) if self.punctuation and not self.english else character
+        is_plain = is_plain or self.english or not self.punctuation
+        mark = character if is_plain else self._punctuate(character)
         is_handled = mark != character or self._commit != ""
         self._send(mark)
         if not is_handled:  # The program inserts the character itself, so it only joins the context.
@@ -306,21 +337,26 @@ class Session(ABC):
         self._commit_raw()
         self.english = not self.english
 
-    def _send_and_predict(self, text: str, picks: Sequence[Pick] = ()) -> None:
-        self._send(text, picks)
+    def _send_and_predict(self, text: str, picks: Sequence[Pick] = (), words: Sequence[Word] = ()) -> None:
+        self._send(text, picks, words)
         if self._settings.prediction and text[-1].isalpha() and not text[-1].isascii():
-            words = self._pipeline.context_reader.predict(self.context, self._settings.page_size)
+            texts = self._pipeline.context_reader.predict(self.context, self._settings.page_size)
             script = self._pipeline.script
-            self._show([Candidate.of_text(word, "", script, CandidateSource.GENERATED) for word in words])
+            self._show([Candidate.of_text(each, "", script, CandidateSource.GENERATED) for each in texts])
 
-    def _send(self, text: str, picks: Sequence[Pick] = ()) -> None:
-        """Commit some text, and learn from it and from any picks that made it."""
-        is_generated = any(pick.source is CandidateSource.GENERATED for pick in picks)
-        if text and (self.private or is_generated):
+    def _send(self, text: str, picks: Sequence[Pick] = (), words: Sequence[Word] = ()) -> None:
+        """Commit some text. Learn from it and from any picks that made it, and learn any further words."""
+        if text and self.private:
             self._learnable_size = 0
         elif text and self._memory.learns:
-            self._learn(text, picks)
-            self._learnable_size += len(text)
+            context = self._learnable_context()
+            if any(pick.source is CandidateSource.GENERATED for pick in picks):
+                self._learn(lesson_of_form(picks, context, self._pipeline), picks)
+                self._learnable_size = 0
+            else:
+                lesson = lesson_of(text, picks, context, self._pipeline, self.picks_are_phrases)
+                self._learn(lesson._replace(words=[*lesson.words, *words]), picks)
+                self._learnable_size += len(text)
         self._commit += text
         self.context = (self.context + text)[-_KEPT_CONTEXT:]
         self._clear()

@@ -1,5 +1,6 @@
 """Conversions among the forms of Japanese text: hiragana, katakana, and the half-width and full-width forms."""
 
+import re
 import unicodedata
 
 MARKS = "、。「」『』（）・！？"  # This punctuation is typed and converted along with kana.
@@ -14,6 +15,8 @@ _TO_HALF_WIDTH = {ord(unicodedata.normalize("NFKC", chr(point))): point for poin
 
 _FULL_WIDTH_OFFSET = ord("！") - ord("!")
 FULL_WIDTH_FORMS = {point: point + _FULL_WIDTH_OFFSET for point in range(ord("!"), ord("~") + 1)}
+
+is_hiragana = re.compile("[ぁ-ゖー]+").fullmatch
 
 
 def hiragana(text: str) -> str:

@@ -1,6 +1,7 @@
 """Whole numbers as Chinese numerals and back, for number candidates and for translation."""
 
 _DIGITS = "零一二三四五六七八九"
+_ONE_BY_ONE = str.maketrans("0123456789", "〇一二三四五六七八九")
 _UNITS = (("亿", 10**8), ("万", 10**4), ("千", 1000), ("百", 100), ("十", 10))
 
 
@@ -8,6 +9,11 @@ def in_words(value: int) -> str:
     """A number as it is said, so that ten is 十 and zero is 零."""
     numeral = in_full(value) or "零"
     return numeral[1:] if numeral.startswith("一十") else numeral
+
+
+def digit_by_digit(digits: str) -> str:
+    """As a year is written, so that 2025 is 二〇二五."""
+    return digits.translate(_ONE_BY_ONE)
 
 
 def in_full(value: int) -> str:

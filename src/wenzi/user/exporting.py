@@ -11,15 +11,16 @@ from pathlib import Path
 from wenzi.core.limits import LANGUAGES
 from wenzi.text.kana import full_width
 from wenzi.text.outputs import FileKind
+from wenzi.user.conjugation import FIVE_STEP, ONE_STEP, can_conjugate, row_of
 from wenzi.user.lists.learned import ROW_START, guarded, rows_of
-from wenzi.user.readings import is_code, keys_of, language_of
+from wenzi.user.readings import is_code, language_of, parse_code
 from wenzi.user.tables import Contents, Word
 
 _FORMAT_LANGUAGES = {"rime": "zh", "fcitx5": "zh", "mozc": "ja"}
 _READING = rf"[a-z' ]+|[ぁ-ー、。]+|\"?({'|'.join(LANGUAGES)}):.+"
 _TABLE_ROW = rf"[^\t]+[\t,]({_READING})[\t,][+.e\d]+[\t,]\d+"
 _FCITX5_ROW = r".+ [a-z']+ -?\d+\.\d{14}"
-_MOZC_ROW = r".+\t名詞\t"
+_MOZC_ROW = r".+\t(名詞|形容詞|動詞\S+段)\t"
 _ROWS = FileKind.of_lines("rows", f"{_TABLE_ROW}|{_FCITX5_ROW}|{_MOZC_ROW}|{ROW_START}.*")
 _RIME_HEADER = re.compile(rb'---\s+name: ".*"\s+version: "1"\s+sort: by_weight\s+\.\.\.\s+# no comment')
 EXPORT = FileKind("export of your words", lambda head: _RIME_HEADER.match(head) or _ROWS.begins(head))
@@ -78,7 +79,7 @@ def _table(words: list[Word], learned: Contents | None, separator: str) -> str:
 def _keys(word: Word) -> str:
     """Syllables in Latin letters need spaces between them, and kana do not."""
     if is_code(word.reading):
-        return keys_of(word.reading)
+        return parse_code(word.reading).keys
     return word.reading if word.reading.isascii() else word.reading.replace(" ", "")
 
 
@@ -86,7 +87,17 @@ def _mozc_row(word: Word) -> str:
     """Mozc takes a row that starts with # for a comment, and reads a wide # as the same key."""
     keys = _keys(word)
     reading = full_width(keys) if keys.startswith(("#", '"')) else keys
-    return f"{reading}\t{word.text}\t名詞\t\n"
+    return f"{reading}\t{word.text}\t{_part_of_speech(word)}\t\n"
+
+
+def _part_of_speech(word: Word) -> str:
+    """As Mozc names it."""
+    conjugation = parse_code(word.reading).conjugation if is_code(word.reading) else ""
+    if not conjugation or not can_conjugate(word.text, _keys(word), conjugation):
+        return "名詞"
+    if conjugation == FIVE_STEP:
+        return f"動詞{row_of(word.text).replace('ワア', 'ワ')}五段"
+    return "動詞一段" if conjugation == ONE_STEP else "形容詞"
 
 
 def _fcitx5_row(word: Word) -> str:

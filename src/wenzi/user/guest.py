@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from wenzi.lexicon.dictionary import Dictionary
 from wenzi.user.history import History
 from wenzi.user.memory import Memory
+from wenzi.user.phrases import Phrases
 from wenzi.user.pins import Pin, Pins
 from wenzi.user.tables import Lesson, Undo
 
@@ -15,7 +16,7 @@ class Guest(Memory):
     """Reads what its host knows, and changes none of it. It keeps only picks, as words need a copy of the lexicon."""
 
     def __init__(self, host: Memory) -> None:
-        super().__init__(host.stock, host.channel, host.script, host.learning, None)
+        super().__init__(host.stock, host.channel, host.script, host.learning, host.lang, None)
         self._host = host
         self._picked: list[Pin] = []  # The oldest comes first.
 
@@ -26,6 +27,14 @@ class Guest(Memory):
     @property
     def history(self) -> History:
         return self._host.history
+
+    @property
+    def phrases(self) -> Phrases:
+        return self._host.phrases
+
+    @property
+    def has_forms(self) -> bool:
+        return super().has_forms or self._host.has_forms
 
     @property
     def learns(self) -> bool:

@@ -64,6 +64,10 @@ class History(NamedTuple):
         history.update(strings, clock)
         return history
 
+    def holds(self, text: str) -> bool:
+        """Whether it has every string of a text, as it has if the text was committed lately."""
+        return bool(len(self.records) and _holds(self.table, np.frombuffer(text.encode("utf-32-le"), np.int32)))
+
     def has_room_for(self, strings: Sequence[Seen]) -> bool:
         return bool(self.state[0]["size"] + len(strings) <= len(self.records))
 
@@ -154,6 +158,14 @@ def _recency(history: History, code: int, half_age: float) -> float:
         return 0.0
     age: float = max(history.state[0].clock - history.records[number].time, 0.0)
     return half_age / (half_age + age)
+
+
+@kernel
+def _holds(table: Array, points: Array) -> bool:
+    start = 0
+    while start + LONGEST <= len(points) and look_up(table, code_of(points[start:])) != ABSENT:
+        start += 1
+    return start + LONGEST > len(points)
 
 
 @kernel

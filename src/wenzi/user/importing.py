@@ -8,6 +8,7 @@ from pathlib import Path
 from wenzi.core.errors import WenziError
 from wenzi.core.limits import MAX_USER_WORDS, MAX_WORD_LENGTH
 from wenzi.text.script import is_traditional
+from wenzi.user.conjugation import can_conjugate
 from wenzi.user.lists import read_list
 from wenzi.user.lists.entries import Entry, Spelling, WordList, has_han, has_kana, is_all_han
 from wenzi.user.readings import Reader, as_code, is_code, language_of, parse_kana, plain_kana
@@ -68,7 +69,7 @@ class Importer:
             raise WenziError(f"{listed.path}: holds {len(listed.entries):,} words; give from 1 to {MAX_USER_WORDS:,}")
         for entry in listed.entries:
             try:
-                _check(entry)
+                check_entry(entry)
                 word = Word(entry.text, self._reading(entry, listed.spelling), *listed.counts(entry))
             except WenziError as error:
                 self.faults.append(f"{listed.where(entry.place)}: {error}")
@@ -113,6 +114,9 @@ class Importer:
 
     def _kana_reading(self, entry: Entry, spelling: Spelling) -> str:
         if reading := parse_kana(entry.spelled):
+            kana = reading.replace(" ", "")
+            if entry.conjugation and can_conjugate(entry.text, kana, entry.conjugation):
+                return as_code("ja", kana, entry.conjugation)
             return reading
         if spelling is not Spelling.READINGS or _may_be_code(entry.text, entry.spelled):
             return as_code("ja", plain_kana(entry.spelled))
@@ -127,9 +131,7 @@ class Importer:
         return reading
 
     def _note_on(self, word: Word) -> str:
-        if is_code(word.reading):
-            return "kept under a code that is neither pinyin nor kana, which cannot be typed"
-        if language_of(word.reading) != "zh":
+        if is_code(word.reading) or language_of(word.reading) != "zh":
             return ""
         if not self._reader.can_type(word.reading):
             return "kept, but it has a syllable that this model cannot type"
@@ -138,7 +140,7 @@ class Importer:
         return ""
 
 
-def _check(entry: Entry) -> None:
+def check_entry(entry: Entry) -> None:
     if entry.fault:
         raise WenziError(entry.fault)
     if not entry.text:

@@ -12,12 +12,13 @@ from wenzi.lexicon.dictionary import Dictionary, NewWord
 from wenzi.text.script import Script
 from wenzi.user import tables
 from wenzi.user.history import History, Seen
+from wenzi.user.phrases import Phrases
 from wenzi.user.pins import Pin, Pins
 from wenzi.user.readings import is_code
 from wenzi.user.simplified import Simplifier
 from wenzi.user.store import BusyError, DamagedError, Store
 from wenzi.user.tables import NO_STATE, Contents, Lesson, Undo, Word
-from wenzi.user.weighing import Learning, as_imported, weigh
+from wenzi.user.weighing import Learning, as_imported, conjugated, weigh
 
 _WAIT = 0.1  # After so many seconds, a lesson is put off until the database is free.
 _RATES = (0.0, 0.05, 0.2, 0.5, 0.8)  # A habit's rate is rounded down to one of these, so that costs seldom change.
@@ -27,9 +28,15 @@ class Memory:
     """With no folder it holds nothing. Typing goes on whatever becomes of the database. Threads may share it."""
 
     def __init__(
-        self, stock: Dictionary, channel: TypingChannel, script: Script, learning: Learning, folder: Path | None
+        self,
+        stock: Dictionary,
+        channel: TypingChannel,
+        script: Script,
+        learning: Learning,
+        lang: str,
+        folder: Path | None,
     ) -> None:
-        self.learning = learning
+        self.learning, self.lang = learning, lang
         self.stock, self.channel, self.script = stock, channel, script
         self.layout = channel.name if script.is_simplified else f"{channel.name}/{script.name}"  # Pins are kept by it.
         self._dictionary = stock
@@ -37,6 +44,7 @@ class Memory:
         self._lock = RLock()
         self._state = NO_STATE
         self._pins, self._history = Pins(), History.of([], 0, learning.history)
+        self._phrases = Phrases(lang)
         self._imported_count = 0
         self._rates: dict[str, float] = {}
         self._simplifier = Simplifier()
@@ -55,6 +63,15 @@ class Memory:
         return self._history
 
     @property
+    def phrases(self) -> Phrases:
+        return self._phrases
+
+    @property
+    def has_forms(self) -> bool:
+        """Whether any pick was of a date or a number."""
+        return self._pins.has_forms
+
+    @property
     def learns(self) -> bool:
         return self._store is not None
 
@@ -62,7 +79,7 @@ class Memory:
         """Load or compile the code that learns. That copies the lexicon, so it is done once for all sessions."""
         if self._store and not self._is_warm:
             self.stock.plus([NewWord("a", next(iter(self.stock.sounds)), 1.0, 1.0, 1.0)])
-            History.of([Seen("a", 1.0, 0)], 0, self.learning.history)
+            History.of([Seen("a", 1.0, 0)], 0, self.learning.history).holds("a")
             self.channel.align("", [])
             self._is_warm = True
 
@@ -133,6 +150,7 @@ class Memory:
             self.channel.expect(rates)
 
     def _take_whole(self, contents: Contents, store: Store) -> None:
+        self._phrases = Phrases(self.lang, contents.words)
         words = contents.words
         if self.script.name == "simplified":  # A traditional script writes the words itself.
             words = self._simplifier.simplify(words)
@@ -145,6 +163,7 @@ class Memory:
 
     def _take_changes(self, contents: Contents, store: Store) -> None:
         self._pins.add(self._own_pins(contents))
+        self._phrases.add(contents.words)
         self._dictionary = self._dictionary.plus(self._weighed(contents.words))
         if self._history.has_room_for(contents.history):
             self._history.update(contents.history, contents.state.clock)
@@ -155,7 +174,10 @@ class Memory:
         return [pin for pin in contents.pins if pin.layout == self.layout]
 
     def _weighed(self, words: Sequence[Word]) -> list[NewWord]:
-        return [weigh(word, self.learning, self._imported_count) for word in words]
+        """Stems come first, so that one that was also picked keeps its class."""
+        weighed = [weigh(word, self.learning, self._imported_count) for word in words]
+        stems = [stem for word in weighed if is_code(word.reading) for stem in conjugated(word)]
+        return stems + weighed
 
 
 def _rate(shown: float, chances: float) -> float:

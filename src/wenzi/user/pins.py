@@ -8,6 +8,7 @@ from wenzi.user.history import BREAK
 
 _SELF_SUFFICIENT = 7  # A pick of so many characters is its own context.
 _MOST_LONGER = 3
+FORM = "form"  # This stands in place of a reading.
 
 
 class Pin(NamedTuple):
@@ -17,6 +18,11 @@ class Pin(NamedTuple):
     reading: str
     lead: str = BREAK  # This is the end of the text before it, as `ContextReader.lead_of` gives it.
 
+    @property
+    def is_form(self) -> bool:
+        """Whether its text only names a way to write a date or a number."""
+        return self.reading == FORM
+
 
 class Pins:
     """The pins of one layout. One thread may add to them while others read."""
@@ -24,6 +30,7 @@ class Pins:
     def __init__(self, pins: Iterable[Pin] = ()) -> None:
         self._by_keys: dict[str, tuple[Pin, ...]] = {}  # The latest comes first.
         self._sorted_keys: list[str] = []  # They are sorted only when that is needed.
+        self.has_forms = False
         self.add(pins)
 
     def __bool__(self) -> bool:
@@ -36,6 +43,7 @@ class Pins:
             if self._sorted_keys and pin.keys not in self._by_keys:
                 self._sorted_keys.insert(bisect_right(self._sorted_keys, pin.keys), pin.keys)
             self._by_keys[pin.keys] = (pin, *others)
+            self.has_forms = self.has_forms or pin.is_form
 
     def winner(self, keys: str, context: str, lead_of: Callable[[str], str]) -> Pin | None:
         """The pick for these keys after the same lead. Where the context says nothing against it, the latest wins."""
@@ -43,7 +51,7 @@ class Pins:
         if not pins:
             return None
         latest = pins[0]
-        if not context or len(latest.text) >= _SELF_SUFFICIENT:
+        if not context or (len(latest.text) >= _SELF_SUFFICIENT and not latest.is_form):
             return latest
         if context.endswith(latest.text):  # The pick may have just been made, and its keys be typed again.
             before = context
@@ -59,7 +67,8 @@ class Pins:
         keys = self._sorted_keys = self._sorted_keys or sorted(self._by_keys)
         first = bisect_right(keys, start)
         following = keys[first : first + _MOST_LONGER]
-        return [self._by_keys[longer][0] for longer in following if start and longer.startswith(start)]
+        latest = [self._by_keys[longer][0] for longer in following if start and longer.startswith(start)]
+        return [pin for pin in latest if not pin.is_form]
 
 
 def _fits(pin: Pin, lead: str) -> bool:

@@ -2,8 +2,11 @@
 
 A reading is sounds with spaces between them. A word that is typed by any other keys has a code in its place: its
 language, a colon and the keys, as in `zh:dz` or `ja:d1`. No sound holds a colon, so no model takes a code for sounds.
+A code may end in # and a place in the list, as in `zh:dz#2`, or in # and a conjugation, as in `ja:ぐぐる#五段`.
 """
 
+import re
+from typing import NamedTuple
 from unicodedata import normalize
 
 from wenzi.channels.kana.channel import SOUNDS
@@ -15,25 +18,36 @@ from wenzi.core.limits import LANGUAGES
 from wenzi.lexicon.dictionary import Dictionary
 from wenzi.text.kana import hiragana
 from wenzi.text.script import is_traditional, simplify
+from wenzi.user.conjugation import CONJUGATIONS
 from wenzi.user.lists.entries import is_all_han, mostly
 
 _MORAE = set(SOUNDS)
 _CODE_PREFIXES = tuple(f"{lang}:" for lang in LANGUAGES)
+_DETAILED = re.compile(f"(.+)#(?:([1-9][0-9]?)|({'|'.join(CONJUGATIONS)}))")
 _RARE_SYLLABLES = ("cei", "din", "eh", "fong", "lvan", "nia", "pia", "sei", "wong", "yai")  # Rime's lists have them.
 _LONGEST_SYLLABLE = 6
 _LONGEST_CHECKED = 100
 
 
-def as_code(lang: str, keys: str) -> str:
-    return f"{lang}:{keys}"
+class Code(NamedTuple):
+    keys: str
+    place: int = 0  # It counts from 1.
+    conjugation: str = ""
+
+
+def as_code(lang: str, keys: str, detail: int | str = "") -> str:
+    """The detail is a place or a conjugation."""
+    return f"{lang}:{keys}#{detail}" if detail else f"{lang}:{keys}"
 
 
 def is_code(reading: str) -> bool:
     return reading.startswith(_CODE_PREFIXES)
 
 
-def keys_of(code: str) -> str:
-    return code.partition(":")[2]
+def parse_code(code: str) -> Code:
+    keys = code.partition(":")[2]
+    detailed = _DETAILED.fullmatch(keys)
+    return Code(detailed[1], int(detailed[2] or 0), detailed[3] or "") if detailed else Code(keys)
 
 
 def language_of(reading: str) -> str:

@@ -20,14 +20,15 @@ class Settings:
     script: str = "simplified"
     fuzzy: Sequence[str] = field(default_factory=list)  # pairs of sounds that the user does not tell apart
     page_size: int = 5
-    punctuation: bool = True  # Chinese, in place of ASCII
-    extras: bool = True  # emoji, dates and numbers
+    punctuation: bool = True  # Chinese marks and the Japanese space, in place of ASCII
+    extras: bool = True  # symbols, dates, numbers and English
     prediction: bool = True
     private: bool = False
     neural: bool | list[str] = False  # for all languages, or for those listed
     neural_model: str = ""  # a name on Hugging Face or a folder, in place of the language's usual one
     keys: Mapping[str, Any] = field(default_factory=dict)  # changes to the key map
     typing: Mapping[str, Any] = field(default_factory=dict)  # styles, in place of the usual ones
+    romaji: Mapping[str, Any] = field(default_factory=dict)  # the same, for Japanese
 
     def __post_init__(self) -> None:
         for name, choices in [("layout", LAYOUTS), ("script", SCRIPTS), ("page_size", range(1, 10))]:

@@ -4,7 +4,9 @@ import math
 from typing import NamedTuple
 
 from wenzi.lexicon.dictionary import NewWord
+from wenzi.user.conjugation import stems_of
 from wenzi.user.history import Weights
+from wenzi.user.readings import parse_code, parse_kana
 from wenzi.user.tables import Word
 
 _PICKED_MASS = 3e-6  # A first pick adds this much probability.
@@ -30,6 +32,13 @@ def weigh(word: Word, learning: Learning, imported_count: int) -> NewWord:
     standing = _standing(word.weight)
     floor = min(_IMPORTED_MASS, _ALL_IMPORTED_MASS / max(imported_count, 1))
     return NewWord(word.text, word.reading, 0.0, floor * standing, _IMPORTED_WHOLE * standing)
+
+
+def conjugated(word: NewWord) -> list[NewWord]:
+    """The stems of a word that is kept under a code. There are none unless the code names a conjugation."""
+    code = parse_code(word.reading)
+    stems = stems_of(word.text, code.keys, code.conjugation) if code.conjugation else ()
+    return [word._replace(text=text, reading=parse_kana(kana), word_class=name) for text, kana, name in stems]
 
 
 def as_imported(word: Word) -> Word:

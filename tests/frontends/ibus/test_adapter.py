@@ -10,7 +10,7 @@ from wenzi.frontends.ibus.keyboard import ALT, CONTROL, LOCK, RELEASE, SHIFT, Ke
 from wenzi.pipeline.candidates import CandidateSource
 from wenzi.pipeline.live import LiveSearch
 
-SHIFT_L, NUM_LOCK = 0xFFE1, 1 << 4
+SHIFT_L, HENKAN, NUM_LOCK, SURROUNDING_TEXT = 0xFFE1, 0xFF23, 1 << 4, 1 << 5
 NO_EMOJI, PRIVATE, HIDDEN_TEXT, LATIN, MULTILINE = 1 << 10, 1 << 11, 1 << 12, 1 << 13, 1 << 14
 
 
@@ -18,7 +18,7 @@ NO_EMOJI, PRIVATE, HIDDEN_TEXT, LATIN, MULTILINE = 1 << 10, 1 << 11, 1 << 12, 1 
     ("events", "names"),
     [
         ([(ord("a"), NUM_LOCK), (ord("a"), RELEASE)], ["a", ""]),
-        ([(ord("+"), SHIFT), (ord(" "), SHIFT), (0xFC, 0), (0x10001CE, 0)], ["+", " ", "ü", "ǎ"]),
+        ([(ord("+"), SHIFT), (ord(" "), SHIFT), (0xFC, 0), (0x10001CE, 0)], ["+", "Shift+ ", "ü", "ǎ"]),
         ([(ord("Z"), CONTROL | ALT | LOCK), (0xFE20, SHIFT), (0xFFC4, 0)], ["Control+Alt+z", "Shift+Tab", "F7"]),
         ([(0xFF2A, 0), (0xFF9B, 0), (0xFFB3, 0), (0xFE51, 0)], ["Zenkaku_Hankaku", "Page_Down", "KP_3", "0xfe51"]),
         ([(SHIFT_L, 0), (SHIFT_L, SHIFT | RELEASE)], ["", "Shift_L"]),
@@ -62,6 +62,27 @@ def test_the_buttons_of_a_panel(adapter, engine):
         adapter.call(method, [])
     adapter.type(" ")
     assert adapter.committed() == expected != "是"
+
+
+def test_notes_and_syllables_are_shown(adapter):
+    def last(name):
+        return next(signal[1].value for signal in reversed(adapter.signals) if signal[0] == name)
+
+    adapter.type("xianren")
+    assert (last("UpdatePreeditText")[2], last("UpdateAuxiliaryText")[2]) == ("xianren", "xian ren")
+    adapter.type(" uniuniuniu")
+    assert last("UpdateLookupTable")[7][0].value[2] == "犇 bēn"
+
+
+@pytest.mark.parametrize(("capabilities", "deletions"), [(SURROUNDING_TEXT, [(-2, 2)]), (0, [])])
+def test_only_a_program_that_can_delete_text_has_it_reconverted(user_dir, capabilities, deletions):
+    signals = []
+    adapter = Adapter("ja", Engines(user_dir), lambda name, _, *values: signals.append((name, values)))
+    adapter.call("SetCapabilities", [capabilities])
+    adapter.call("FocusIn", [])
+    adapter.call("SetSurroundingText", [wire.text("ok汽車"), 4, 4])
+    assert adapter.call("ProcessKeyEvent", [HENKAN, 0, 0]) == bool(deletions)
+    assert [values for name, values in signals if name == "DeleteSurroundingText"] == deletions
 
 
 def set_content_type(adapter, purpose, hints):

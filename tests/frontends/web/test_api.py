@@ -55,7 +55,7 @@ def refusal(server, query="", **options):
 def test_convert_gives_what_the_engine_does(server, engine):
     answer = post(server, input="shu", n=3, context="门前有一棵").json()
     assert answer == {"candidates": [each.as_json() for each in engine.convert("shu", 3, "门前有一棵")]}
-    assert schema.Results.model_validate(answer).model_dump() == answer
+    assert schema.Results.model_validate(answer).model_dump(exclude_unset=True) == answer
     assert first(post(server, input="にほんご", lang="ja")) == "日本語"
     assert first(post(server, input="toufa", script="taiwan")) == "頭髮"
 

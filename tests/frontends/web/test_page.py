@@ -82,6 +82,24 @@ def test_correct(page):
     expect(page.locator("tbody tr").first.locator("td").nth(2)).to_contain_text("+")
 
 
+def test_notes_and_syllables_are_shown(page):
+    keys(page, "zhongguoren")
+    expect(page.locator(".preedit .split")).to_have_text(["g", "r"])
+    keys(page, "{Escape}uniuniuniu")
+    expect(page.get_by_role("listbox").locator(".note").first).to_have_text("bēn")
+
+
+def test_a_japanese_commit_is_undone(page):
+    page.get_by_label("日本語").check()
+    page.get_by_role("textbox").focus()
+    keys(page, " neko {Enter}")
+    holds(page, "　猫", "")
+    keys(page, "{Control+Backspace}")
+    holds(page, "　")
+    keys(page, "{Control+i}{Enter}{Shift+Space}")
+    holds(page, "　ネコ ", "")
+
+
 def test_switch_language_by_keyboard_alone(page):
     keys(page, "ni {Shift}ok {Shift}xiexie {Escape}")
     holds(page, "你ok 谢谢", "")

@@ -13,6 +13,7 @@ import numpy as np
 from wenzi.build.arrays import word_arrays
 from wenzi.build.ja import analysis as kinds
 from wenzi.build.ja.analysis import Word
+from wenzi.build.ja.numbers import number_entries
 from wenzi.build.ja.readings import other_readings
 from wenzi.channels.kana.channel import SOUNDS
 from wenzi.channels.kana.romaji import morae
@@ -26,6 +27,7 @@ Analysed = tuple[float, list[Word], Array]  # a weight, and what `analyse` gives
 
 _SPELLED_OUT = 2  # a katakana word is, if it is seen at most this often
 _BY_CLASS, _MOST_BY_CLASS = 2.0, 0.003  # a frequent word's share of its class, beside a rare one's, and at most
+_TRUST_IN_CLASS = 0.5  # A class foretells its words less well than its n-grams say.
 _MARKS = {"。": BREAK, "！": BREAK, "？": BREAK, "『": "「", "』": "」"}
 _PIECES = {
     mora: Word(katakana(mora), mora, kinds.KATAKANA) for mora in SOUNDS if kinds.IS_KATAKANA("ア" + katakana(mora))
@@ -33,11 +35,16 @@ _PIECES = {
 _ALWAYS = [*_PIECES.values(), *(Word(mark, mark, kinds.MARK) for mark in "、「」（）・")]
 
 
-def choose_words(texts: Sequence[Analysed], dictionary: Mapping[Word, float], size: int) -> dict[str, Array]:
+def choose_words(
+    texts: Sequence[Analysed], dictionary: Mapping[Word, float], listed: Mapping[Word, float], size: int
+) -> dict[str, Array]:
+    """`dictionary` has the frequency of each word's spelling. A listed word is at least as frequent as it is listed."""
     seen, shares = _count(texts)
     priors = _priors(seen, {word: 0.0 for word in shares if word.reading} | dict(dictionary))
-    words = _one_class_each([*_ALWAYS, *sorted(shares, key=lambda word: -shares[word]), *dictionary])
+    words = _one_class_each([*_ALWAYS, *sorted(shares, key=lambda word: -shares[word]), *dictionary, *listed])
     shares, seen, priors = (_summed(table, words) for table in (shares, seen, priors))
+    for word, frequency in _summed(listed, words).items():
+        priors[word] = max(priors[word], frequency)
     frequent = sorted((word for word in shares if word.reading and seen[word] > _SPELLED_OUT), key=lambda w: -shares[w])
     chosen = sorted({*_ALWAYS, *frequent[:size]}, key=lambda word: (word.reading, word.text))  # homophones side by side
     classes = sorted({kinds.NOUN, "<other>", *(word.kind for word in words.values())} - {NUMBER, LATIN, kinds.MARK})
@@ -59,6 +66,7 @@ def choose_words(texts: Sequence[Analysed], dictionary: Mapping[Word, float], si
     def entries() -> Iterator[Entry]:
         for name in (BREAK, NUMBER, LATIN):
             yield Entry((name,), vocabulary.numbers[name], 0.0, "")
+        yield from number_entries(vocabulary.numbers[NUMBER])
         for mark, name in _MARKS.items():
             yield Entry((mark,), vocabulary.numbers[name], 0.0, mark, role=Role.LEADS if mark == "『" else Role.FOLLOWS)
         for mora in _PIECES:
@@ -67,15 +75,26 @@ def choose_words(texts: Sequence[Analysed], dictionary: Mapping[Word, float], si
             ways = [(own[word], 1.0)] if word in own else []
             if word.reading and word.kind != kinds.MARK and not (ways and word.kind == kinds.PARTICLE):
                 by_class = (_BY_CLASS * shares[word] if ways else mass) / prior[vocabulary.numbers[word.kind]]
-                ways += [(vocabulary.numbers[word.kind], min(by_class, _MOST_BY_CLASS))] * bool(by_class)
+                if by_class:
+                    ways.append((vocabulary.numbers[word.kind], _TRUST_IN_CLASS * min(by_class, _MOST_BY_CLASS)))
             yield from _entries(word, ways)
 
     by_weight = defaultdict(list)
     for weight, local, tokens in texts:
         by_weight[weight].append(_renumber(tokens, [numbers(words[_key(word)]) for word in local]))
-    marks = [EOS, vocabulary.numbers[NUMBER], vocabulary.numbers[LATIN]]
-    cuts = {weight: _sentences(np.concatenate(parts), marks) for weight, parts in by_weight.items()}
+    cuts = {weight: _sentences(np.concatenate(parts), vocabulary) for weight, parts in by_weight.items()}
     return word_arrays(vocabulary, prior, cuts, entries())
+
+
+def in_vocabulary(texts: Sequence[Analysed], vocabulary: Vocabulary) -> Array:
+    """Some texts as sentences of a model's words. A word that the model lacks counts as its class."""
+
+    def numbers(word: Word) -> list[int]:
+        names = (_name(word) if word.reading else word.kind, word.kind, kinds.NOUN)
+        return [next(vocabulary.numbers[name] for name in names if name in vocabulary.numbers)]
+
+    parts = [_renumber(tokens, list(map(numbers, words))) for _, words, tokens in texts]
+    return _sentences(np.concatenate(parts), vocabulary)
 
 
 def _key(word: Word) -> tuple[str, str]:
@@ -119,6 +138,7 @@ def _one_class_each(words: Sequence[Word]) -> dict[tuple[str, str], Word]:
 
 
 def _summed(table: Mapping[Word, float], words: Mapping[tuple[str, str], Word]) -> dict[Word, float]:
+    """Any word that the table lacks has zero."""
     sums = defaultdict[Word, float](float)
     for word, value in table.items():
         sums[words[_key(word)]] += value
@@ -154,7 +174,8 @@ def _renumber(tokens: Array, numbers: list[list[int]]) -> Array:
     return np.asarray(flat[np.repeat(stops - np.cumsum(lengths), lengths) + np.arange(lengths.sum())])
 
 
-def _sentences(tokens: Array, marks: list[int]) -> Array:
+def _sentences(tokens: Array, vocabulary: Vocabulary) -> Array:
     """A run of breaks, numbers or Latin words is one."""
+    marks = [EOS, vocabulary.numbers[NUMBER], vocabulary.numbers[LATIN]]
     before = np.append(np.int32(EOS), tokens[:-1])
     return mark_sentences(tokens[~((tokens == before) & np.isin(tokens, marks))])

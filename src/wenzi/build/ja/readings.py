@@ -32,8 +32,8 @@ def other_readings(text: str, reading: str, is_counter: bool, is_suffix: bool) -
         yield from ((other, min(share, 0.6)) for other, share in _SHARES[text].items() if other != reading)
     if text[0] == reading[0] or not (is_counter or is_suffix):
         return
-    for row in zip(_H, _B, _P, strict=True):  # 一本, 二本 and 三本
-        if reading[0] in row:
+    for row in zip(_H, _B, _P, strict=True):  # 本 changes in 一本 and 三本, but 秒 is always びょう.
+        if reading[0] in row and reading[0] not in _B:
             yield from ((each + reading[1:], 0.3 if is_counter else 0.05) for each in row if each != reading[0])
     if reading[0] in _VOICED and reading[0] not in _H:  # 三階, and 本棚 as against 棚
         yield _VOICED[reading[0]] + reading[1:], 0.03

@@ -10,10 +10,10 @@ import numpy as np
 from wenzi.build.ja import references
 from wenzi.build.ja.analysis import Word, analyse
 from wenzi.build.ja.choosing import Analysed, choose_words
+from wenzi.build.ja.word_list import read_word_lists
 from wenzi.build.job import Job
 from wenzi.build.progress import step
 from wenzi.core.compiled import Array
-from wenzi.core.errors import WenziError
 from wenzi.core.parallel import slices
 from wenzi.text.files import read_lines
 
@@ -21,15 +21,18 @@ _LINES = 20_000  # that are analysed as one task
 
 
 def words_for(job: Job) -> dict[str, Array]:
-    if job.word_lists:
-        raise WenziError("a Japanese build takes no word list; add your words with `wenzi dict import`")
+    listed, texts = read_word_lists(job.word_lists, job.encoding), analysed_texts(job)
+    with step(job.track, "Choosing words"):
+        return job.recall_words(lambda: choose_words(texts, references.load(), listed, job.recipe.vocabulary))
+
+
+def analysed_texts(job: Job) -> list[Analysed]:
     texts: list[Analysed] = []
     for path in job.track(job.files, "Analysing"):
         saved = job.checkpoints.recall(("ja", job.digests[path], job.recipe.replace), partial(_analyse_file, job, path))
         texts += [(float(job.recipe.weight_of(path)), words, tokens) for words, tokens in _parts(saved)]
     job.require_text(any(word.text != word.reading for _, words, _ in texts for word in words), "Japanese")
-    with step(job.track, "Choosing words"):
-        return job.recall_words(lambda: choose_words(texts, references.load(), job.recipe.vocabulary))
+    return texts
 
 
 def _analyse_file(job: Job, path: Path) -> dict[str, Array]:

@@ -9,11 +9,11 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from wenzi.channels.kana.romaji import DOUBLED, NUMBER, SPELLINGS, morae, to_kana
+from wenzi.channels.kana.romaji import DOUBLED, NUMBER, SHORTHANDS, SPELLINGS, chunks, morae, to_kana, to_keys
 from wenzi.channels.typing.channel import Keys, TypingChannel
 from wenzi.channels.typing.links import ADDRESS, CAPITAL, DIGIT, END, FIRST_SIGN, JOINER, OTHER
 from wenzi.channels.typing.masking import is_plain, mask
-from wenzi.channels.typing.styles import read_styles
+from wenzi.channels.typing.styles import Styles, read_styles
 from wenzi.channels.typing.variants import BEFORE, CAREFUL, Manner, Variant, keyboard_variants, neighbours
 from wenzi.core.compiled import Array
 from wenzi.text.clauses import ADDRESS_PATTERN
@@ -33,6 +33,7 @@ _JOINS_N = "aeiouy"  # An n before one of these begins a mora, such as な or �
 _RARE_FIRST_KEYS = "lxq"  # Nobody means a spelling that starts with one of these and then types it with a slip.
 
 _TO_ASCII = {wide: narrow for narrow, wide in FULL_WIDTH_FORMS.items() if chr(wide) not in MARKS + "，．"}
+_SHORTHAND = re.compile("|".join(map(re.escape, SHORTHANDS)))
 _ONLY_SIGNED = re.compile(f"[{_SIGNED}]*")
 _HIRAGANA = re.compile("[ぁ-ゖ]")
 _HALF_WIDTH_OR_DECOMPOSED = re.compile("[\uff61-\uff9f]+|.[\u3099\u309a]")
@@ -47,6 +48,7 @@ _OTHER_AMONG_ROMAJI = re.compile(f"[^{_SYMBOLS}{re.escape(_PUNCTUATION_KEYS)}-]"
 
 _EXACT = Manner((), ())
 _LONE_N = Manner(("lone-n",), ("lone-n",))  # The typist gives ん one n, even where it joins the next key.
+_SHARED_N = Manner(("shared-n",), ("shared-n",))  # The typist means ん and な by nna, which is shown as んあ.
 
 
 class KanaChannel(TypingChannel):
@@ -54,10 +56,9 @@ class KanaChannel(TypingChannel):
 
     name = "kana"
 
-    def __init__(self, sounds: Mapping[str, int], frequencies: Array) -> None:
+    def __init__(self, sounds: Mapping[str, int], frequencies: Array, styles: Styles | None = None) -> None:
         typed = {mora: sounds[mora] for mora in SOUNDS if mora in sounds}
-        styles = read_styles(Path(__file__).with_name("typing.toml"))
-        super().__init__(sounds, typed, frequencies, styles)
+        super().__init__(sounds, typed, frequencies, styles or usual_styles())
 
     def variants(self, sounds: Mapping[str, int]) -> Iterator[Variant]:
         near = neighbours(_MORA_KEYS)
@@ -68,11 +69,14 @@ class KanaChannel(TypingChannel):
             if mora == "ん":
                 for key in _JOINS_N:
                     yield Variant(f"n{BEFORE}{key}", sound, _LONE_N)
+                yield Variant(f"n{BEFORE}n", sound, _SHARED_N)
             for spelling in _unlisted_spellings(mora):
                 yield Variant(spelling, sound, _EXACT)
 
     def read(self, typed: str) -> Keys:
         """Letters among kana are Latin text. In a line with no kana, they are romaji."""
+        if _SHORTHAND.search(typed) and not _HIRAGANA.search(typed) and not ADDRESS_PATTERN.search(typed):
+            typed = "".join(to_keys(kana) if keys in SHORTHANDS else keys for keys, kana in chunks(typed))
         if is_plain(typed):
             return Keys.plain(typed, typed)
         if _ONLY_SIGNED.fullmatch(typed):
@@ -103,6 +107,10 @@ class KanaChannel(TypingChannel):
         return ""
 
 
+def usual_styles() -> Styles:
+    return read_styles(Path(__file__).with_name("typing.toml"))
+
+
 def _romaji_variants(spelling: str, sound: int, near: dict[str, str]) -> list[Variant]:
     """A listed spelling, with its slips if it is one in which people make them."""
     if spelling[0] in _RARE_FIRST_KEYS or not all(key in _MORA_KEYS for key in spelling):
@@ -119,7 +127,7 @@ def _unlisted_spellings(mora: str) -> list[str]:
         return [*doubled, f"t{BEFORE}c"]
     if mora == "ん":
         symbols = {*_MORA_KEYS, *_PUNCTUATION_KEYS, *_SIGNS.values(), END, JOINER, OTHER, DIGIT, ADDRESS}
-        with_n = [f"n{BEFORE}{symbol}" for symbol in sorted(symbols - set(_JOINS_N))]
+        with_n = [f"n{BEFORE}{symbol}" for symbol in sorted(symbols - {*_JOINS_N, "n"})]
         with_m = [f"m{BEFORE}{key}" for key in "bmp"]
         return with_n + with_m
     if len(mora) > 1:

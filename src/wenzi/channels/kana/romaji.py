@@ -17,13 +17,31 @@ def _read_spellings() -> dict[str, list[str]]:
 SPELLINGS = _read_spellings()  # The spellings of each mora, the usual one first.
 DOUBLED = "bcdfghjklpqrstvwxyz"  # Each of these spells っ when it comes before itself.
 NUMBER = "[0-9]+(?:[.,:-][0-9]+)*%?"
+# These spell a symbol, or more than a mora, or have an apostrophe. The channel reads them as what they stand for.
+SHORTHANDS = {
+    "zh": "←",
+    "zj": "↓",
+    "zk": "↑",
+    "zl": "→",
+    "z.": "…",
+    "z,": "‥",
+    "z/": "・",
+    "z-": "〜",
+    "z[": "『",
+    "z]": "』",
+}
+SHORTHANDS |= {"t'i": "てぃ", "t'yu": "てゅ", "t'u": "とぅ", "d'i": "でぃ", "d'yu": "でゅ", "d'u": "どぅ"}
+SHORTHANDS |= {"kwu": "くぅ", "gwu": "ぐぅ", "swu": "すぅ", "zwu": "ずぅ"}
 
-_MORA_OF = {spelling: mora for mora, spellings in SPELLINGS.items() for spelling in spellings}
+_AS_SHOWN = {"ゕ": "ヵ", "ゖ": "ヶ"}  # These two are only ever written in katakana.
+_MORA_OF = {spelling: _AS_SHOWN.get(mora, mora) for mora, spellings in SPELLINGS.items() for spelling in spellings}
+_MORA_OF |= SHORTHANDS
+_USUAL_KEYS = {each: spellings[0] for mora, spellings in SPELLINGS.items() for each in (mora, _AS_SHOWN.get(mora))}
 _SPELLING_LENGTHS = (2, 1, 3, 4)  # The commonest is tried first. Any order would do, as no spelling begins another.
 _TWO_KANA_MORAE = "|".join(mora for mora in SPELLINGS if len(mora) > 1)
 _MORA = re.compile(f"{_TWO_KANA_MORAE}|.", re.DOTALL)
 _NASAL = re.compile(r"n'|n(?=[^aeiouyn])|m(?=[bmp])")
-_GEMINATE = re.compile(f"([{DOUBLED}])(?=\\1)|t(?=ch)")
+_GEMINATE = re.compile(f"(?!ww(?![aeiouhy]))([{DOUBLED}])(?=\\1)|t(?=ch)")  # The www of laughter stays.
 _LATIN_OR_NUMBER = re.compile(f"[A-Z]{{2,}}|[A-Z][A-Za-z]*|{NUMBER}")
 _CUT_OFF_KEY = re.compile("[a-z]'")  # An apostrophe keeps a key from joining the next.
 _JAPANESE_MARKS = {"!": "！", "?": "？", "(": "（", ")": "）", "~": "〜"}
@@ -77,4 +95,4 @@ def to_kana(keys: str) -> str:
 
 def to_keys(kana: str) -> str:
     """The usual romaji of some kana. Any other character stays as it is."""
-    return "".join([SPELLINGS[mora][0] if mora in SPELLINGS else mora for mora in morae(kana)])
+    return "".join([_USUAL_KEYS.get(mora, mora) for mora in morae(kana)])

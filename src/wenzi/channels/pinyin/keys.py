@@ -28,6 +28,7 @@ _LETTERS_AND_DIGITS = re.compile(r"([a-z]+)([0-9]*)")
 _KEY_PAIR_OR_SEMICOLON = re.compile("[a-z][a-z;]|;")
 _SEPARATOR = re.compile(f"(?<=[a-z;{JOINER}])(?:'+| +(?:' +)?)(?=[a-z])")  # With a space on one side, ' is a quote.
 _NUMBER = re.compile(f" ?{NUMBER_PATTERN} ?")
+_MODEL_NUMBER = re.compile("(?<![A-Z])[A-Z][0-9]+")
 _NOT_A_SYMBOL = re.compile(f"[^a-z;{JOINER}{DIGIT}{ADDRESS}]")
 
 
@@ -41,8 +42,10 @@ def read_keys(typed: str, layout: Layout, spellings: Container[str]) -> Keys:
     folded = list(map(_fold, typed.translate(layout.to_keys)))
     keys = "".join([key for key, _ in folded])
     traits = bytearray([key_traits for _, key_traits in folded])
-    symbols = _read_zhuyin(keys, traits, layout) if layout.tones else _read_letters(keys, traits, layout, spellings)
-    return Keys(typed, symbols, bytes(traits))
+    if layout.tones:
+        return Keys(typed, _read_zhuyin(keys, traits, layout), bytes(traits))
+    symbols = _read_letters(keys, traits, layout, spellings)
+    return Keys(typed, _read_model_numbers(typed, symbols), bytes(traits))
 
 
 def is_letter(key: str) -> bool:
@@ -63,6 +66,15 @@ def _read_letters(keys: str, traits: bytearray, layout: Layout, spellings: Conta
         symbols = mask(_SEPARATOR, JOINER, symbols)
     symbols = mask(_NUMBER, DIGIT, symbols)
     return _NOT_A_SYMBOL.sub(OTHER, symbols)
+
+
+def _read_model_numbers(typed: str, symbols: str) -> str:
+    """A capital before a number, as in A4, is no syllable. Together they are Latin text."""
+    for found in _MODEL_NUMBER.finditer(typed):
+        start, end = found.span()
+        if symbols[end - 1] == DIGIT:
+            symbols = symbols[:start] + ADDRESS * (end - start) + symbols[end:]
+    return symbols
 
 
 def _read_tone_digits(symbols: str, traits: bytearray, spellings: Container[str]) -> str:

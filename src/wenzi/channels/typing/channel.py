@@ -55,7 +55,7 @@ class TypingChannel(ABC):
         self._typed_sounds = typed
         self._frequencies = frequencies
         self._table = VariantTable(self.variants(typed), styles.habits)
-        english = Path(__file__).with_name("english.txt").read_bytes().split()
+        english = english_words()
         endings = dict.fromkeys(word[-ENDING_LENGTH:] for word in english)
         self._spellings = Spellings(
             rows=self._table.index,
@@ -91,9 +91,17 @@ class TypingChannel(ABC):
         """The sounds of some keys, or an empty string if there is any doubt about them."""
         return ""
 
-    def is_spelled(self, typed: str) -> bool:
-        """Whether some keys spell whole sounds, with no slip."""
+    def is_spelled(self, typed: str, may_go_on: bool = False) -> bool:
+        """Whether some keys spell whole sounds, with no slip. With `may_go_on`, the last may be unfinished."""
         return True
+
+    def in_full(self, typed: str) -> str:
+        """Keys in their usual form as the tables of extras have them, which is the same for every layout."""
+        return typed
+
+    def cut(self, typed: str, sounds: Sequence[str]) -> list[int]:
+        """Where each of some sounds but the first begins among the keys that were typed for them."""
+        return []
 
     def arcs(self, lines: Sequence[Keys]) -> tuple[Array, Array]:
         """The arcs of all lines, and their bounds: line i has arcs[bounds[i]:bounds[i + 1]]."""
@@ -144,6 +152,11 @@ class TypingChannel(ABC):
             if not variant.manner.shown:
                 by_sound[variant.sound, True].append(variant)
         return by_sound
+
+
+def english_words() -> list[bytes]:
+    """Those that may stay as they are among other keys, commonest first."""
+    return Path(__file__).with_name("english.txt").read_bytes().split()
 
 
 def _separates_thousands(keys: Keys, position: int) -> bool:

@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wenzi.channels.typing.links import END
 from wenzi.channels.typing.styles import Styles
-from wenzi.channels.typing.variants import LAST, SWAP_IN, SWAP_OUT, UNFINISHED, Manner, Variant
+from wenzi.channels.typing.variants import BEFORE, LAST, SWAP_IN, SWAP_OUT, UNFINISHED, Manner, Variant
 from wenzi.core.compiled import Array
 
 _MAX_ALIGNMENTS = 16  # Keep this many alignments at each point, those with the fewest habits.
@@ -52,6 +53,9 @@ def _matched_length(rest: str, spelling: str) -> int:
     if spelling.endswith(LAST):
         keys = spelling.removesuffix(LAST)
         fits = rest == keys
+    elif BEFORE in spelling:
+        keys, _, next_key = spelling.partition(BEFORE)
+        fits = (rest + END).startswith(keys + next_key)
     elif spelling.endswith(SWAP_OUT):
         keys = spelling.removesuffix(SWAP_OUT)
         last = len(keys) - 1

@@ -28,12 +28,14 @@ class Styles:
     habits: tuple[str, ...]
     shares: Array  # Each style's share of all lines.
     rates: Array  # [habit, style]: how often the habit shows where it could.
+    setting: str = "typing"  # The user's own styles are under this name.
 
     @classmethod
     def of(cls, tables: Mapping[str, Any], defaults: "Styles | None" = None) -> "Styles":
         """Read a TOML table for each style. A missing rate is that of the first style, or else of the defaults."""
+        setting = defaults.setting if defaults else cls.setting
         if not 1 <= len(tables) <= MAX_STYLES or not all(isinstance(table, dict) for table in tables.values()):
-            raise WenziError(f"expected from 1 to {MAX_STYLES} tables such as [typing.careful]")
+            raise WenziError(f"expected from 1 to {MAX_STYLES} tables such as [{setting}.careful]")
 
         first_table = next(iter(tables.values()))
         if defaults:
@@ -46,16 +48,16 @@ class Styles:
 
         styles = [inherited | table for table in tables.values()]
         for name, style in zip(tables, styles, strict=True):
-            _check_style(name, style, habits)
+            _check_style(f"{setting}.{name}", style, habits)
         shares = np.array([style[_SHARE] for style in styles], float)
         rates = np.array([[style[habit] for style in styles] for habit in habits])
-        return cls(tuple(tables), habits, shares / shares.sum(), rates)
+        return cls(tuple(tables), habits, shares / shares.sum(), rates, setting)
 
     def toml(self) -> str:
         """The tables that `of` reads, as text."""
         tables = []
         for style, name in enumerate(self.names):
-            lines = [f'[typing."{name}"]', f"{_SHARE} = {self.shares[style]:.4g}"]
+            lines = [f'[{self.setting}."{name}"]', f"{_SHARE} = {self.shares[style]:.4g}"]
             lines += [f"{habit} = {rate:.4g}" for habit, rate in zip(self.habits, self.rates[:, style], strict=True)]
             tables.append("\n".join(lines) + "\n")
         return "\n".join(tables)
@@ -81,13 +83,14 @@ class Styles:
 def _check_style(name: str, style: Mapping[str, Any], habits: tuple[str, ...]) -> None:
     for key, value in style.items():
         if key != _SHARE and key not in habits:
-            raise WenziError(f"typing.{name} has no habit {key!r}; choose from {', '.join(habits)}")
+            raise WenziError(f"{name} has no habit {key!r}; choose from {', '.join(habits)}")
         is_fraction = isinstance(value, int | float) and 0 < value < 1
         is_whole_share = key == _SHARE and value == 1
         if not (is_fraction or is_whole_share):
-            raise WenziError(f"typing.{name}.{key} cannot be {value!r}; give a number between 0 and 1")
+            raise WenziError(f"{name}.{key} cannot be {value!r}; give a number between 0 and 1")
 
 
 @cache
 def read_styles(path: Path) -> Styles:
-    return Styles.of(tomllib.loads(path.read_text("utf-8"))["typing"])
+    [(setting, tables)] = tomllib.loads(path.read_text("utf-8")).items()
+    return replace(Styles.of(tables), setting=setting)

@@ -24,7 +24,7 @@ def build(
         Path | None, typer.Option(metavar="FILE", help="Size, weights and other settings, in TOML.")
     ] = None,
     words: Annotated[
-        list[Path] | None, typer.Option(metavar="FILE", help="Words with their pinyin. Repeatable.")
+        list[Path] | None, typer.Option(metavar="FILE", help="Words with their pinyin or kana. Repeatable.")
     ] = None,
     adapt: Annotated[bool, typer.Option("--adapt", help="Start from the bundled model, or from --model.")] = False,
     model: ModelFolder = None,

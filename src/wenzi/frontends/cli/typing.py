@@ -57,17 +57,17 @@ def fit(
     from wenzi.evaluate.sets import read_set
 
     pipeline = Engine(lang, model, layout=layout).pipeline
-    if not pipeline.language.layouts:
-        raise WenziError(f"the typing of {pipeline.language.name} cannot be fitted; leave out --lang")
     items = [item for path in sets for item in read_set(path, check_language(lang), encoding)]
     aligned = (
-        pipeline.channel.align(item.keys, list(map(pipeline.stock.readings, item.references[0])))
+        pipeline.channel.align(item.keys, pipeline.language.sounds_of(item.references[0], pipeline.stock))
         for item in items
         if len(item.keys) <= MAX_COMPOSITION
     )
     lines = list(filter(None, aligned))
     if not lines:
-        raise WenziError(f"{sets[0]}: no line's keys spell its text; give clauses of Chinese characters, and --layout")
+        raise WenziError(
+            f"{sets[0]}: no line's keys spell its text; give clauses with no digits or letters, and --lang or --layout"
+        )
     styles, logprobs = fitting.fit(pipeline.channel.styles, lines)
     gain = f"log10 P(keys | text) went from {logprobs[0] / len(lines):.3f} to {logprobs[-1] / len(lines):.3f} a line"
     print(f"wenzi: {len(lines):,} of {len(items):,} lines could be aligned; {gain}", file=sys.stderr)

@@ -11,11 +11,32 @@ from wenzi.core.limits import LANGUAGES, WORD_LISTS, check_choice
 from wenzi.frontends.cli.options import Encoding
 
 if TYPE_CHECKING:
+    from wenzi.user.readings import Reader
     from wenzi.user.store import Store
 
 _MOST_FAULTS = 1000  # No more are printed.
 
 app = typer.Typer(no_args_is_help=True, help="Your own words. WENZI_USER_DIR moves them.", rich_markup_mode=None)
+
+
+@app.command("add")
+def add_word(
+    text: Annotated[str, typer.Argument(help="A word, a name, an address or any other line of text.")],
+    keys: Annotated[str, typer.Argument(help="Its pinyin or kana, or any code. By default, its usual reading.")] = "",
+    place: Annotated[int | None, typer.Option(min=1, max=99, help="Its place among the candidates for a code.")] = None,
+    lang: Annotated[str, typer.Option(help=f"{' or '.join(LANGUAGES)}. By default, ja if there are kana.")] = "",
+    conjugation: Annotated[str, typer.Option(help="For a Japanese verb or adjective: 五段, 一段 or 形容詞.")] = "",
+) -> None:
+    """Add one word under its reading, or a phrase under a code."""
+    from wenzi.user.adding import word_for
+    from wenzi.user.lists.entries import Entry, has_kana
+
+    lang = lang or ("ja" if has_kana(text + keys) else "zh")
+    entry = Entry(0, text.strip(), keys.strip(), lang=lang, conjugation=conjugation)
+    word, store = word_for(entry, place or 0, _reader(lang)), _store()
+    store.read()  # This sets a damaged file aside.
+    store.add([word], [])
+    print(f"wenzi: added under {word.reading}", file=sys.stderr)
 
 
 @app.command("import")
@@ -31,16 +52,11 @@ def import_words(
     form: Annotated[str, typer.Option("--format", help=f"{', '.join(WORD_LISTS)}. Else by the contents.")] = "",
 ) -> None:
     """Add the words of some lists. Bad rows are reported, and all others are added."""
-    from wenzi.languages import get_language
-    from wenzi.models import bundle
     from wenzi.user.importing import Importer
-    from wenzi.user.readings import Reader
 
     if form:
         check_choice("format", form, WORD_LISTS)
-    language = get_language(lang or "zh")
-    reader = Reader(bundle.load(None, language.code).dictionary(), language.has_simplified_lexicon)
-    importer = Importer(reader, lang, encoding, form)
+    importer = Importer(_reader(lang or "zh"), lang, encoding, form)
     importer.read(files)
     store = _store()
     store.read()  # This sets a damaged file aside.
@@ -144,6 +160,15 @@ def forget_words(
 
 def _counted(count: int, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def _reader(lang: str) -> "Reader":
+    from wenzi.languages import get_language
+    from wenzi.models import bundle
+    from wenzi.user.readings import Reader
+
+    language = get_language(lang)
+    return Reader(bundle.load(None, language.code).dictionary(), language.has_simplified_lexicon)
 
 
 def _store() -> "Store":

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from wenzi.session.session import Session, View
 from wenzi.user.settings import FILE, save_setting
 
 _COMMIT_ON_FOCUS_OUT = 1
+_SURROUNDING_TEXT = 1 << 5  # This is one of the capabilities of a program.
 _ACTIONS = {"PageUp": "previous page", "PageDown": "next page", "CursorUp": "previous", "CursorDown": "next"}
 _BLANK = View("", 0, (0, 0), [], -1, 0, False, "", True)
 
@@ -49,6 +51,8 @@ class Adapter:
         self._view, self._trouble = _BLANK, ""
         self._content = ContentType()
         self._before: str | None = None  # the text before the cursor, if the program has told it since it changed
+        self._selection = ""
+        self._can_surround = False  # Only a program that tells its text can delete some.
 
     def call(self, method: str, arguments: list[Any]) -> bool:
         """Whether a key was handled. After an error the key is passed on, and what was shown is kept as text."""
@@ -65,7 +69,9 @@ class Adapter:
             case "ProcessKeyEvent", [keysym, _, state]:
                 return not self._content.is_plain and self._press(self._keyboard.name(keysym, state), state)
             case "SetSurroundingText", [text, cursor, anchor]:
-                self._before = None if self._content.is_plain else text.value[2][: min(cursor, anchor)]
+                self._set_surroundings(text.value[2], *sorted([cursor, anchor]))
+            case "SetCapabilities", [capabilities]:
+                self._can_surround = bool(capabilities & _SURROUNDING_TEXT)
             case "Set", [_, "ContentType", content]:
                 self._set_content_type(ContentType(*content.value))
             case "FocusIn" | "Enable", _:
@@ -116,10 +122,12 @@ class Adapter:
             return False
         if self._before is not None and not self._view.preedit:
             session.context = self._before
+        session.selection = self._selection if self._before is not None else ""
+        session.can_erase = self._can_surround
         english, view = session.english, self._taught(session).press(key)
         if view.preedit and not view.handled:  # the program is about to act on its text
             view = session.reset()._replace(handled=False)
-        self._before = None if view.commit or (len(key) == 1 and not view.handled) else self._before
+        self._before = None if view.commit or view.erase or (len(key) == 1 and not view.handled) else self._before
         self._show(view)
         if session.english != english:
             self._update_menu()
@@ -146,21 +154,30 @@ class Adapter:
         old, self._view = self._view, view
         if view[:3] != old[:3] and not view.preedit:
             self._emit("UpdatePreeditText", "vubu", wire.text(""), 0, False, 0)
+        if view.erase:
+            self._emit("DeleteSurroundingText", "iu", -view.erase, view.erase)
         if view.commit:
             self._emit("CommitText", "v", wire.text(view.commit))
         if view.preedit and (view[:3] != old[:3] or view.commit):
             shown = wire.preedit(view.preedit, view.focus)
             self._emit("UpdatePreeditText", "vubu", shown, view.cursor, True, _COMMIT_ON_FOCUS_OUT)
         if view.candidates or old.candidates:
-            texts = [each.text for each in view.candidates]
+            texts = [wire.candidate(each.text, each.note) for each in view.candidates]
             table = wire.lookup_table(texts, self._labels(), view.highlight, view.page > 0, view.has_more)
             self._emit("UpdateLookupTable", "vb", table, bool(texts))
         self._show_hint()
 
+    def _set_surroundings(self, text: str, start: int, end: int) -> None:
+        self._before, self._selection = (None, "") if self._content.is_plain else (text[:start], text[start:end])
+
     def _show_hint(self) -> None:
-        if (hint := self._session.hint() if self._session else "") != self._hint:
-            self._hint = hint
-            self._emit("UpdateAuxiliaryText", "vb", wire.text(f"Tab: {hint}"), bool(hint))
+        """The syllables are shown here. A program commits the preedit when the focus moves, so that has no spaces."""
+        hint, splits = (self._session.hint(), self._session.splits()) if self._session else ("", [])
+        syllables = [self._view.preedit[start:end] for start, end in pairwise([0, *splits, None])] if splits else []
+        shown = " ".join([*syllables, *([f"Tab: {hint}"] if hint else [])])
+        if shown != self._hint:
+            self._hint = shown
+            self._emit("UpdateAuxiliaryText", "vb", wire.text(shown), bool(shown))
 
     def _labels(self) -> list[str]:
         """None if they are the digits that a panel shows by itself, as each takes time to send."""

@@ -49,7 +49,7 @@ class Keyboard:
             return ""
         is_character = 0x20 <= keysym < 0x100 or _UNICODE + 0x100 <= keysym < _UNICODE + 0x110000
         key = chr(keysym % _UNICODE) if is_character else NAMES.get(keysym, f"0x{keysym:x}")
-        if is_character and not held:
+        if is_character and not held and not (key == " " and state & SHIFT):
             return key
         if state & SHIFT:
             held.append("Shift")

@@ -38,12 +38,19 @@ def preedit(string: str, focus: tuple[int, int]) -> Variant:
     return text(string, attributes)
 
 
-def lookup_table(texts: Sequence[str], labels: Sequence[str], highlight: int, before: bool, after: bool) -> Variant:
+def candidate(string: str, note: str) -> Variant:
+    """A note follows its candidate in grey."""
+    if not note:
+        return text(string)
+    return text(f"{string} {note}", [(_FOREGROUND, 0x808080, len(string), len(string) + 1 + len(note))])
+
+
+def lookup_table(texts: Sequence[Variant], labels: Sequence[str], highlight: int, before: bool, after: bool) -> Variant:
     """One page. A panel offers to turn pages only if the table has others, so blanks stand in for them."""
     size = max(len(texts), 1)
-    blanks_before = [""] * size if before else []
-    blanks_after = [""] if after else []
-    rows = [text(row) for row in [*blanks_before, *texts, *blanks_after]]
+    blanks_before = [text("")] * size if before else []
+    blanks_after = [text("")] if after else []
+    rows = [*blanks_before, *texts, *blanks_after]
     cursor = len(blanks_before) + max(highlight, 0)
     fields = size, cursor, highlight >= 0, False, _HORIZONTAL, rows, list(map(text, labels))
     return _object("IBusLookupTable", "uubbiavav", *fields)

@@ -78,6 +78,8 @@ class Event(EngineChoice):
     """A message to a session. Any modes are set first, and then the one thing that it asks for is done."""
 
     context: Context | None = None
+    selection: Context | None = None
+    can_erase: bool | None = None
     english: bool | None = None
     private: bool | None = None
     punctuation: bool | None = None
@@ -101,6 +103,7 @@ class Result(BaseModel):
     text: str
     score: float = Field(description="log10 P(text, keys | context)")
     segments: list[Word]
+    note: str = Field(default="", description="To be shown beside the text, if there is one")
 
 
 class Results(BaseModel):

@@ -56,12 +56,12 @@ class Visitor:
             old = self._session
             await self._switch(choice)
             commit = old.reset().commit
-            for mode in _KEPT_MODES:
+            for mode in ("can_erase", *_KEPT_MODES):
                 setattr(self._session, mode, getattr(old, mode))
         session = self._session
         if event.english not in (None, session.english):
             commit += session.reset().commit
-        for mode in ("context", *_KEPT_MODES):
+        for mode in ("context", "selection", "can_erase", *_KEPT_MODES):
             if (value := getattr(event, mode)) is not None:
                 setattr(session, mode, value)
         if event.action == "explain":
@@ -73,7 +73,8 @@ class Visitor:
         session = self._session
         labelled = zip(view.candidates, session.labels(), strict=True)
         return view._asdict() | {
-            "candidates": [{"text": each.text, "label": label} for each, label in labelled],
+            "candidates": [{"text": each.text, "label": label, **each.as_note()} for each, label in labelled],
+            "splits": session.splits(),
             "hint": session.hint() if self._engine.pipeline.is_slow else None,
             "bound": list(session.bindings),
             "role": self._role,

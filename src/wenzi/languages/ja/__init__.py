@@ -2,8 +2,13 @@
 
 from pathlib import Path
 
-from wenzi.channels.kana.channel import KanaChannel
+from wenzi.channels.kana.channel import KanaChannel, usual_styles
+from wenzi.channels.kana.romaji import morae
+from wenzi.channels.typing.styles import Styles
+from wenzi.languages.ja.reconversion import words_of
 from wenzi.languages.ja.session import JapaneseSession
+from wenzi.languages.ja.sources import EXTRA_SOURCES, FIRST_SOURCES
+from wenzi.languages.ja.vetting import is_misread, made_up_among
 from wenzi.lexicon.dictionary import Dictionary
 from wenzi.pipeline.language import Desktop, Language, NeuralModel
 from wenzi.pipeline.rescoring import Depth
@@ -15,7 +20,15 @@ from wenzi.user.weighing import Learning
 
 
 def _make_channel(dictionary: Dictionary, settings: Settings) -> KanaChannel:
-    return KanaChannel(dictionary.sounds, dictionary.frequencies)
+    return KanaChannel(dictionary.sounds, dictionary.frequencies, _styles_of(settings))
+
+
+def _styles_of(settings: Settings) -> Styles:
+    return Styles.of(settings.romaji, usual_styles()) if settings.romaji else usual_styles()
+
+
+def _sounds_of(text: str, dictionary: Dictionary) -> list[list[str]]:
+    return [[mora] for mora in morae("".join(kana for _, kana in words_of(text, dictionary)))]
 
 
 LANGUAGE = Language(
@@ -23,6 +36,7 @@ LANGUAGE = Language(
     name="Japanese",
     make_channel=_make_channel,
     make_session=JapaneseSession,
+    sounds_of=_sounds_of,
     beam=Beam(16, 3.5),
     letters=f"{HAN}々〆ぁ-ゖァ-ー、「」（）",
     unknown_character="<other>",
@@ -33,4 +47,9 @@ LANGUAGE = Language(
     sensitive_words=Path(__file__).with_name("sensitive.txt"),
     sound_separator="",
     has_kana=True,
+    first_sources=FIRST_SOURCES,
+    extra_sources=EXTRA_SOURCES,
+    settings_checks=[_styles_of],
+    is_misread=is_misread,
+    made_up_among=made_up_among,
 )

@@ -28,7 +28,8 @@ class Composer:
 
     def insert(self, character: str) -> None:
         """Type a key, or a kana, at the cursor."""
-        self.before += to_keys(hiragana(character))
+        kana = hiragana(character)
+        self.before += "xn" if kana == "ん" else to_keys(kana)  # The second n of nn could begin the next mora.
 
     def settled(self) -> str:
         """All the keys, respelled so that none depends for its meaning on a key across the cursor."""

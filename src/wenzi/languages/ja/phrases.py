@@ -1,12 +1,13 @@
 """A conversion as a row of phrases, each a word with those that lean on it, and the candidates for one of them."""
 
 import re
-from collections.abc import Callable, Iterator
-from itertools import islice
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from wenzi.channels.kana.romaji import to_kana, to_keys
 from wenzi.core.limits import MAX_CANDIDATES
+from wenzi.languages.ja.numerals import NUMERAL
 from wenzi.lexicon.dictionary import Dictionary
 from wenzi.lexicon.table import Role, leans_on
 from wenzi.pipeline.candidates import Candidate, CandidateSource
@@ -18,7 +19,8 @@ from wenzi.text.script import AS_WRITTEN
 
 # Each list is made when the last has been paged through.
 _LIST_SIZES = (SHORT_LIST + 1, 100, MAX_CANDIDATES)
-_is_compound = re.compile(f"[{HAN}]{{2,3}}").fullmatch  # 歯医者 is one, and its homophones are single words.
+# 歯医者 is one, and its homophones are single words. So is a year of an era, which has another form as a whole.
+_is_compound = re.compile(f"[{HAN}]{{2,3}}|(明治|大正|昭和|平成|令和)(元|{NUMERAL})年?度?").fullmatch
 is_noun = re.compile(f"[{HAN}々ァ-ー]+").fullmatch
 
 
@@ -75,6 +77,18 @@ def phrases_of(path: Path) -> list[Phrase]:
             groups.append([word])
         last_role = role
     return [_phrase(group, dictionary) for group in groups]
+
+
+def phrases_as_written(words: Sequence[tuple[str, str]], converted: Sequence[Phrase]) -> list[Phrase]:
+    """Some words with their kana, cut into phrases wherever a conversion of those kana is cut between two of them."""
+    ends = set(accumulate(len(phrase.kana) for phrase in converted))
+    phrases, text, kana, end = [], "", "", 0
+    for number, (word, reading) in enumerate(words, 1):
+        text, kana, end = text + word, kana + reading, end + len(reading)
+        if end in ends or number == len(words):
+            phrases.append(Phrase(kana, to_keys(kana), spelling(text, kana)))
+            text = kana = ""
+    return phrases
 
 
 def with_last_pick(pipeline: Pipeline, phrase: Phrase, context: str) -> Phrase:

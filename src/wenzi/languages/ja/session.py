@@ -1,33 +1,46 @@
 """A session for Japanese."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container
 from functools import partial
 from itertools import chain, islice
-from string import ascii_lowercase
+from typing import NamedTuple
 
 from wenzi.channels.kana.romaji import morae, to_kana, to_keys
 from wenzi.core.limits import MAX_COMPOSITION
-from wenzi.languages.ja.completions import completions
+from wenzi.languages.ja import reconversion
 from wenzi.languages.ja.composer import Composer
 from wenzi.languages.ja.phrases import (
     TRANSLITERATIONS,
     Phrase,
     candidates_for,
     other_readings,
+    phrases_as_written,
     phrases_of,
     spelling,
     with_last_pick,
 )
-from wenzi.pipeline.candidates import Candidate, CandidateSource
+from wenzi.languages.ja.suggestions import repeated_clauses, suggestions
+from wenzi.pipeline.candidates import Candidate
 from wenzi.pipeline.nbest import Line
 from wenzi.session.lessons import Pick, pick_of
 from wenzi.session.menu import NO_HIGHLIGHT
 from wenzi.session.session import Actions, Preedit, Session
 from wenzi.text.script import AS_WRITTEN
+from wenzi.user.tables import Undo
 
-_MOST_SUGGESTIONS, _SUGGESTED_CONVERSIONS = 20, 2
-_MOST_COMPLETED_KEYS = 16  # No word is suggested for more keys than this.
+_MOST_SUGGESTIONS = 20
+_WIDE_SPACE = "\u3000"
 _EDITS = ("left", "right", "start", "end", "back", "delete")  # Each is an action, and a method of the composer.
+
+
+class _Committed(NamedTuple):
+    """What it takes to open a commit again."""
+
+    keys: str
+    phrases: list[Phrase]
+    first_text: str
+    text: str
+    lesson: Undo
 
 
 class JapaneseSession(Session):
@@ -35,6 +48,7 @@ class JapaneseSession(Session):
 
     picks_are_phrases = True
     _phrases: list[Phrase]  # There are none until the kana are converted.
+    _committed: _Committed | None = None
 
     def _state(self) -> str:
         if self._phrases:
@@ -69,7 +83,8 @@ class JapaneseSession(Session):
         if self._phrases:
             self._focus_on(self._focus)
         else:
-            self._show(islice(self._suggestions(), _MOST_SUGGESTIONS) if self._typed.keys else [], NO_HIGHLIGHT)
+            offered = suggestions(self._pipeline, self._search, self._line()) if self._typed.keys else []
+            self._show(islice(offered, _MOST_SUGGESTIONS), NO_HIGHLIGHT)
 
     def _choose(self, candidate: Candidate) -> None:
         if self._phrases:
@@ -80,7 +95,7 @@ class JapaneseSession(Session):
 
     def _finish(self) -> None:
         if self._phrases:
-            self._commit_picks(list(map(self._pick_of, self._phrases)))
+            self._commit_phrases()
         elif suggestion := self._chosen_suggestion():
             self._choose(suggestion)
         elif self._typed.keys:
@@ -90,13 +105,26 @@ class JapaneseSession(Session):
         is_converted = self._phrases or self._chosen_suggestion()
         self._send(self._preedit().text if is_converted else to_kana(self._typed.settled()))
 
+    def _punctuate(self, character: str) -> str:
+        return _WIDE_SPACE if character == " " else character
+
+    def _unusable_actions(self) -> Container[str]:
+        if not self.can_erase:
+            return super()._unusable_actions()
+        can_undo = self._committed and self.context.endswith(self._committed.text) and not self.selection
+        return () if can_undo else ("undo commit",)
+
     def _actions(self) -> Actions:
         return super()._actions() | {
             **{name: partial(self._edit, getattr(Composer, name)) for name in _EDITS},
             **{name: partial(self._transliterate, spell) for name, spell in TRANSLITERATIONS.items()},
+            "next kana": self._next_kana,
             "convert": self._convert,
+            "reconvert": self._reconvert,
+            "undo commit": self._undo_commit,
+            "cancel": self._cancel,
             "accept": self._finish,
-            "unconvert": lambda: self._edit(Composer.end),
+            "unconvert": self._cancel if self._reconverted else lambda: self._edit(Composer.end),
             "previous phrase": lambda: self._focus_on(self._focus - 1),
             "next phrase": lambda: self._focus_on(self._focus + 1),
             "first phrase": lambda: self._focus_on(0),
@@ -116,6 +144,7 @@ class JapaneseSession(Session):
         self._phrases = []
         self._focus = 0
         self._first_text = ""  # The conversion had this text before any correction.
+        self._reconverted = ""  # This text is put back if its reconversion is cancelled.
 
     def _edit(self, edit: Callable[[Composer], None]) -> None:
         edit(self._typed)
@@ -125,29 +154,73 @@ class JapaneseSession(Session):
     def _chosen_suggestion(self) -> Candidate | None:
         return self._menu.get(self._menu.highlight) if self._typed.keys else None
 
-    def _suggestions(self) -> Iterator[Candidate]:
-        """The conversions so far, what was picked for longer kana, and longer words."""
-        keys = self._typed.settled()
-        yield from self._search.candidates(keys, self.context)[:_SUGGESTED_CONVERSIONS]
-        if not self._settings.prediction:
-            return
-        kana = to_kana(keys).rstrip(ascii_lowercase)
-        if len(kana) > 1:
-            for pin in self._memory.pinned_after(kana):
-                yield Candidate.of_text(pin.text, pin.keys, AS_WRITTEN, CandidateSource.LAST_PICK)
-        if len(keys) <= _MOST_COMPLETED_KEYS:
-            for path in self._search.first_words(completions):
-                yield Candidate.of(path, AS_WRITTEN, CandidateSource.GENERATED)
-
     def _convert(self) -> None:
         keys = self._typed.settled()
         self._phrases = self._phrases_for(keys, self.context)
-        kana = self._pipeline.channel.usual_form(keys)
-        last_pick = self._pipeline.last_pick(kana, self.context)
-        if last_pick and last_pick.text != self._text_before(len(self._phrases)):
-            self._phrases = [Phrase(kana, keys, last_pick)]
+        line = self._line_of(keys)
+        best = Candidate.of(self._search.best, AS_WRITTEN)
+        first = self._pipeline.last_pick(*line) or self._pipeline.with_first_extras(line, [best])[0]
+        if first is not best and first.text != self._text_before(len(self._phrases)):
+            self._phrases = [Phrase(line[0], keys, first)]
         self._first_text = self._text_before(len(self._phrases))
         self._focus_on(0)
+
+    def _line_of(self, keys: str) -> Line:
+        return self._pipeline.channel.usual_form(keys), self.context
+
+    def _commit_phrases(self) -> None:
+        picks, undo = list(map(self._pick_of, self._phrases)), self._undo
+        composition = self._typed.settled(), self._phrases, self._first_text
+        text = self._text_before(len(self._phrases))
+        self._commit_picks(picks, list(repeated_clauses(picks, self._pipeline)))
+        lesson = Undo() if self._undo is undo else self._undo.latest
+        self._committed = _Committed(*composition, text, lesson)
+
+    def _undo_commit(self) -> None:
+        """Open the last conversion again, and take back what was learned from it."""
+        committed, self._committed = self._committed, None
+        if committed:
+            if committed.lesson.pins:
+                self._memory.undo([committed.lesson])
+            self._take_back(committed.text)
+            self._typed, self._phrases = Composer(committed.keys), committed.phrases
+            self._first_text = committed.first_text
+            self._focus_on(0)
+
+    def _reconvertible(self) -> str:
+        """The selected text, or else the clause before the cursor."""
+        if self.selection:
+            return (
+                self.selection if len(self.selection) <= reconversion.LONGEST and self.selection.isprintable() else ""
+            )
+        return reconversion.last_clause(self.context)
+
+    def _reconvert(self) -> None:
+        """The text stays as it is until another candidate is taken."""
+        text = self._reconvertible()
+        if not text:
+            return
+        words = reconversion.words_of(text, self._pipeline.stock)
+        self._take_back("" if self.selection else text)
+        kana = "".join(reading for _, reading in words)
+        self._typed = Composer(to_keys(kana))
+        self._phrases = phrases_as_written(words, self._phrases_for(kana, self.context))
+        self._first_text = self._reconverted = text
+        self._focus_on(0 if self.selection else len(self._phrases) - 1)
+        self.selection = ""
+
+    def _take_back(self, text: str) -> None:
+        self._clear()
+        self._erase += len(text)
+        self.context = self.context.removesuffix(text)
+
+    def _cancel(self) -> None:
+        self._send(self._reconverted)
+
+    def _next_kana(self) -> None:
+        """Katakana, half-width katakana and hiragana take turns."""
+        kinds = [TRANSLITERATIONS[name] for name in ("katakana", "half-width", "hiragana")]
+        self._transliterate(lambda phrase: [text for spell in kinds for text in spell(phrase)])
 
     def _phrases_for(self, keys: str, context: str) -> list[Phrase]:
         phrases = []

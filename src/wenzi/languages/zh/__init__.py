@@ -2,13 +2,12 @@
 
 from pathlib import Path
 
-from wenzi.candidates import emoji, english
 from wenzi.channels.pinyin import PinyinChannel
 from wenzi.channels.pinyin.layouts import Layout
 from wenzi.core.limits import LAYOUTS, SCRIPTS
-from wenzi.languages.zh import figures, hums
 from wenzi.languages.zh.function_words import FUNCTION_WORDS
 from wenzi.languages.zh.session import ChineseSession
+from wenzi.languages.zh.sources import EXTRA_SOURCES, FIRST_SOURCES
 from wenzi.languages.zh.styles import styles_of
 from wenzi.lexicon.dictionary import Dictionary
 from wenzi.pipeline.language import Desktop, Language, NeuralModel
@@ -24,11 +23,16 @@ def _make_channel(dictionary: Dictionary, settings: Settings) -> PinyinChannel:
     return PinyinChannel(dictionary.sounds, dictionary.frequencies, Layout(settings.layout), styles_of(settings))
 
 
+def _sounds_of(text: str, dictionary: Dictionary) -> list[list[str]]:
+    return list(map(dictionary.readings, text))
+
+
 LANGUAGE = Language(
     code="zh",
     name="Chinese",
     make_channel=_make_channel,
     make_session=ChineseSession,
+    sounds_of=_sounds_of,
     beam=Beam(32, 3.5),
     letters=HAN,
     unknown_character="<character>",
@@ -43,6 +47,7 @@ LANGUAGE = Language(
     function_words=FUNCTION_WORDS,
     layouts=LAYOUTS,
     scripts=SCRIPTS,
-    extras=[hums.extras, english.extras, figures.extras, emoji.extras],
+    first_sources=FIRST_SOURCES,
+    extra_sources=EXTRA_SOURCES,
     settings_checks=[styles_of],
 )

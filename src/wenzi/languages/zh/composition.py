@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 
 from wenzi.channels.pinyin.keys import is_letter
 from wenzi.channels.pinyin.layouts import Layout
-from wenzi.languages.zh.bar import ADDRESS, ADDRESS_WITHIN, NUMBER, in_mail_address
+from wenzi.languages.zh.addresses import goes_on_address
 from wenzi.session.lessons import Pick
 
 _LAST_RUN = re.compile("[a-z;]*$")
+_FIGURES = re.compile(r"[vV][0-9(][-0-9.:/+*^%()]*=?")  # These are a number, a date, a time or a sum.
 
 
 @dataclass
@@ -36,11 +37,9 @@ class Composition:
             return True
         if layout.tones:
             return key in layout.keys or (key in (" ", *layout.tones) and bool(before) and before[-1] in layout.keys)
-        if "!" <= key <= "~" and (ADDRESS_WITHIN.search(before + key) or (before and in_mail_address(context))):
+        if goes_on_address(before, key, context):
             return True
-        if ADDRESS.fullmatch(before + key) or (
-            NUMBER.fullmatch(before + key) and (before[0] == "V" or layout.name == "pinyin")
-        ):
+        if _FIGURES.fullmatch(before + key) and (before[0] == "V" or layout.name == "pinyin"):
             return True
         if key == ";" and key in layout.keys:
             return len(_LAST_RUN.findall(before[-200:])[0]) % 2 == 1
@@ -67,6 +66,13 @@ class Composition:
         elif self.cursor:
             self.cursor -= 1
             self.delete()
+
+    def delete_back_to(self, position: int) -> None:
+        """Delete the keys from a position to the cursor."""
+        self.keys = self.keys[:position] + self.keys[self.cursor :]
+        self.cursor = position
+        if self.picks and not self.keys:
+            self.back()
 
     def covered_by(self, length: int) -> str:
         """The keys that a candidate of this length uses up."""

@@ -29,6 +29,7 @@ class Entry(NamedTuple):
     remark: str = ""  # The first further field of its row.
     lang: str = ""  # Set only where the format tells.
     fault: str = ""  # Why the row cannot be read, and the cure.
+    conjugation: str = ""  # That of a Japanese verb or adjective.
 
 
 class Spelling(Enum):

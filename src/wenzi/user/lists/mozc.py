@@ -8,6 +8,7 @@ from pathlib import Path
 from unicodedata import normalize
 
 from wenzi.text.tables import split_rows
+from wenzi.user.conjugation import ADJECTIVE, FIVE_STEP, ONE_STEP, can_conjugate
 from wenzi.user.lists.entries import Entry, Spelling, WordList, first_rows, has_han, has_kana, mostly
 
 _HEADERS = ("!microsoft ime", "!!dicut", "!!atok_tango_text_header")
@@ -18,6 +19,7 @@ _PART_OF_SPEECH = re.compile(
 )
 _OTHER_PARTS_OF_SPEECH = {"アルファベット", "サジェストのみ", "句読点", "慣用句"}
 _INFLECTING = re.compile(r"^動詞|^形容詞|[五四一二]段|変動詞|^(2[3-9]|3[0-8]|4[3-9]|[56]\d)$")
+_CONJUGATIONS = {FIVE_STEP: r"五段|^(2[3-9]|3[01]|43)$", ONE_STEP: r"一段|^33$", ADJECTIVE: r"^形容詞|^(3[78]|6[89])$"}
 
 
 def recognises(path: Path, lines: list[str]) -> bool:
@@ -37,8 +39,10 @@ def read(path: Path, lines: list[str]) -> WordList:
         elif _plain(part_of_speech) == _SUPPRESSED:
             words.note(f"passed over, as it is a suppressed word ({_SUPPRESSED})", number, text)
         else:
-            words.entries.append(Entry(number, text, reading, lang="ja"))
-            if _INFLECTING.search(_plain(part_of_speech)):
+            name = _plain(part_of_speech)
+            conjugation = next((each for each, pattern in _CONJUGATIONS.items() if re.search(pattern, name)), "")
+            words.entries.append(Entry(number, text, reading, lang="ja", conjugation=conjugation))
+            if _INFLECTING.search(name) and not (conjugation and can_conjugate(text, reading, conjugation)):
                 words.note("imported in this form alone, and not inflected", number, text)
     return words
 

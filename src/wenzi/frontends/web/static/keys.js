@@ -10,6 +10,7 @@ const NAMES = {
   PageUp: "Page_Up",
   PageDown: "Page_Down",
   Convert: "Henkan",
+  NonConvert: "Muhenkan",
   ZenkakuHankaku: "Zenkaku_Hankaku",
 };
 const MOVES = {
@@ -22,7 +23,10 @@ const MOVES = {
 };
 const DELETIONS = { BackSpace: "delete", Delete: "forwardDelete" };
 
-export const isCharacter = (key) => [...key].length === 1;
+const SHIFTED_SPACE = "Shift+ "; // It types a space that is never wide.
+
+export const characterOf = (key) => (key === SHIFTED_SPACE ? " " : key);
+export const isCharacter = (key) => [...characterOf(key)].length === 1;
 // Whether `replay` can do what a field would. Moving the focus and shortcuts are the browser's alone.
 export const canWait = (key) => !/(Alt|Control|Super)\+|Tab$|Insert$/.test(key);
 
@@ -32,7 +36,7 @@ export function nameOf(event) {
   if (event.isComposing || !key || /^(Shift|Control|Alt|Meta|Dead|Process|Unidentified)|Lock$/.test(key)) return "";
   const held = Object.entries({ Alt: event.altKey, Control: event.ctrlKey, Super: event.metaKey });
   const modifiers = event.getModifierState("AltGraph") ? [] : held.filter(([, isOn]) => isOn).map(([name]) => name);
-  if (isCharacter(key) && !modifiers.length) return key;
+  if (isCharacter(key) && !modifiers.length) return key === " " && event.shiftKey ? SHIFTED_SPACE : key;
   const last = /^Digit\d$/.test(code) ? code.at(-1) : isCharacter(key) ? key.toLowerCase() : (NAMES[key] ?? key);
   return [...[...modifiers, ...(event.shiftKey ? ["Shift"] : [])].sort(), last].join("+");
 }
@@ -44,6 +48,14 @@ export function insert(field, text) {
   if (!(hasFocus(field) && document.execCommand("insertText", false, text))) insertAt(field, text);
 }
 
+// Deletes so many characters before the caret.
+export function erase(field, count) {
+  const end = field.selectionStart;
+  const start = end - [...field.value.slice(0, end)].slice(-count).join("").length;
+  field.setSelectionRange(start, end);
+  if (!(hasFocus(field) && document.execCommand("delete"))) insertAt(field, "");
+}
+
 // At a place, the selection stays as it is.
 export function insertAt(field, text, place) {
   const range = place === undefined ? [field.selectionStart, field.selectionEnd, "end"] : [place, place, "preserve"];
@@ -51,9 +63,15 @@ export function insertAt(field, text, place) {
   field.dispatchEvent(new InputEvent("input", { bubbles: true, inputType: "insertText", data: text }));
 }
 
+function deleteWord(field) {
+  if (field.selectionStart === field.selectionEnd) getSelection().modify("extend", "backward", "word");
+  document.execCommand("delete");
+}
+
 // The page hears the key first, and may take it.
 export function replay(field, key) {
-  if (isCharacter(key)) return insert(field, key);
+  if (isCharacter(key)) return insert(field, characterOf(key));
+  if (key === "Control+BackSpace" && hasFocus(field)) return deleteWord(field);
   const [shiftKey, name] = [key.startsWith("Shift+"), key.replace("Shift+", "")];
   const own = Object.keys(NAMES).find((each) => NAMES[each] === name) ?? name;
   const options = { key: own, code: own, keyCode: name === "Return" ? 13 : 0, bubbles: true, cancelable: true };

@@ -25,6 +25,8 @@ STYLE.replaceSync(`
   .bar [role][aria-selected=true] { background: var(--wenzi-accent, #b23a26); color: #fff; }
   .bar [role][aria-disabled=true] { opacity: .25; cursor: default; background: none; }
   small { margin-right: .4em; font-size: 12px; opacity: .75; }
+  .note { margin: 0 0 0 .4em; }
+  .split { padding-left: .3em; }
   .said { position: fixed; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
 `);
 
@@ -64,10 +66,11 @@ export class Overlay {
   }
 
   #options(view) {
-    return view.candidates.map(({ text, label }, pick) => {
+    return view.candidates.map(({ text, label, note }, pick) => {
       const isChosen = Boolean(view.preedit) && pick === view.highlight;
       const attributes = { role: "option", "aria-selected": isChosen, onclick: () => this.#send({ pick }) };
-      return element("div", attributes, element("small", {}, label), element("span", {}, text));
+      const notes = note ? [element("small", { class: "note" }, note)] : [];
+      return element("div", attributes, element("small", {}, label), element("span", {}, text), ...notes);
     });
   }
 
@@ -122,12 +125,11 @@ export class Overlay {
   }
 
   // Places in a view count characters, and not UTF-16 units.
-  #write({ preedit, cursor, focus: [low, high] }) {
+  #write({ preedit, cursor, focus: [low, high], splits = [] }) {
     const { value, selectionStart, selectionEnd } = this.#field;
     const isPart = (place) => high - low < [...preedit].length && low <= place && place < high;
-    const letters = [...preedit].map((letter, place) =>
-      element("span", { class: isPart(place) ? "part" : "" }, letter),
-    );
+    const classOf = (place) => `${isPart(place) ? "part" : ""} ${splits.includes(place) ? "split" : ""}`.trim();
+    const letters = [...preedit].map((letter, place) => element("span", { class: classOf(place) }, letter));
     const caret = element("span", { class: "caret" }, "\u2060");
     const typed = element("span", { class: "preedit" }, ...letters.toSpliced(cursor, 0, caret));
     this.#copy.replaceChildren(value.slice(0, selectionStart), typed, value.slice(selectionEnd), "\n");

@@ -1,10 +1,10 @@
 // An input method for a <textarea> or an <input>. Loading this attaches it to each that has data-wenzi="zh" or "ja".
 
 import { Connection } from "./connection.js";
-import { canWait, insert, insertAt, isCharacter, nameOf, replay } from "./keys.js";
+import { canWait, characterOf, erase, insert, insertAt, isCharacter, nameOf, replay } from "./keys.js";
 import { Overlay } from "./overlay.js";
 
-const BLANK = { preedit: "", commit: "", candidates: [], handled: false };
+const BLANK = { preedit: "", commit: "", erase: 0, candidates: [], handled: false };
 const CONTEXT = 500;
 const TAP = 500; // ms. A Shift that is held for longer was for the mouse.
 const [LOOKS, LOOK] = [6, 300]; // how often, and after how many ms
@@ -184,14 +184,15 @@ export class Wenzi extends EventTarget {
   }
 
   #send(message, isCommitted = false) {
-    const { value, selectionStart: end } = this.#field;
+    const { value, selectionStart: end, selectionEnd } = this.#field;
     const isFresh = message.key && !this.#pending && !this.view.preedit;
-    const context = isFresh ? value.slice(Math.max(end - CONTEXT, 0), end) : undefined;
+    const context = value.slice(Math.max(end - CONTEXT, 0), end);
+    const surroundings = { context, selection: value.slice(end, selectionEnd).slice(0, CONTEXT), can_erase: true };
     const place = this.#place;
     this.#looks = 0;
     this.#pending += 1;
     this.#owed += isCommitted ? 0 : 1;
-    this.#connection.send({ ...message, context }, (view) => {
+    this.#connection.send({ ...message, ...(isFresh && surroundings) }, (view) => {
       this.#pending -= 1;
       this.#owed -= isCommitted ? 0 : 1;
       if (view?.error) console.error(`Wenzi: ${view.error}`);
@@ -204,7 +205,7 @@ export class Wenzi extends EventTarget {
 
   #handBack(key, place) {
     if (place.before === undefined) this.#edit(() => replay(this.#field, key));
-    else if (isCharacter(key)) this.#write(key, place);
+    else if (isCharacter(key)) this.#write(characterOf(key), place);
   }
 
   // Text goes where its keys were typed, and never over a selection that was made since.
@@ -219,6 +220,7 @@ export class Wenzi extends EventTarget {
   #show(view, place = {}) {
     this.view = view;
     if (view.lang && !this.#pending) Object.assign(this.#modes, { lang: view.lang, english: view.english });
+    if (view.erase && place.before === undefined) this.#edit(() => erase(this.#field, view.erase));
     if (view.commit) this.#write(view.commit, place);
     if (place.before === undefined || !view.preedit) this.#overlay.show(view);
     this.dispatchEvent(new Event("view"));

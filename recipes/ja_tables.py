@@ -20,6 +20,7 @@ from wenzi.languages.ja import LANGUAGE
 from wenzi.languages.ja.sources.dates import ERAS
 from wenzi.languages.ja.sources.words import KANJI, LATIN
 from wenzi.languages.ja.suggestions import SET_PHRASES
+from wenzi.languages.zh.sources.english import WORDS
 from wenzi.pipeline.sensitive import read_sensitive_words
 from wenzi.text.clauses import HAN
 from wenzi.text.files import find_texts, read_lines
@@ -50,8 +51,16 @@ def latin_rows():
             is_name = usual.lower() == text.lower() and (usual.isupper() or entry.part_of_speech()[1] == "固有名詞")
             if frequency >= LEAST_ENGLISH:
                 spellings[reading][usual if is_name else text.lower()] = frequency
-    for reading, found in spellings.items():
-        yield reading, *sorted(found, key=lambda text: (-found[text], text))[:MOST_SPELLINGS]
+    shortened = {reading.replace("ー", ""): found for reading, found in spellings.items() if len(reading) > 5}
+    for reading, found in (shortened | spellings).items():  # Long vowels are often left out, as in アイフォン.
+        best = sorted(found, key=lambda text: (-found[text], text))[:MOST_SPELLINGS]
+        yield reading, *dict.fromkeys(form for text in best for form in (usual_capitals(text), text))
+
+
+def usual_capitals(text):
+    """The table that `latin.py` makes has them for names such as WiFi."""
+    rows = WORDS.get(text)
+    return rows[0][1] if rows and rows[0][1].isascii() else text
 
 
 def kanji_rows(path):

@@ -65,7 +65,10 @@ def test_a_word_list(tmp_path, build):
     (tmp_path / "words.tsv").write_text("星街すいせい\tほしまちすいせい\n筋斗雲\tキントウン\t50\n", "cp932")
     pipeline.build(Job([tmp_path / "text.txt"], [tmp_path / "words.tsv"], Recipe(), tmp_path / "listed", "ja"))
     engine = Engine("ja", tmp_path / "listed")
-    assert [engine.convert(keys)[0].text for keys in ("ほしまちすいせいです", "きんとうん")] == ["星街すいせいです", "筋斗雲"]
+    assert [engine.convert(keys)[0].text for keys in ("ほしまちすいせいです", "きんとうん")] == [
+        "星街すいせいです",
+        "筋斗雲",
+    ]
 
 
 def test_a_listed_word_needs_its_kana(tmp_path, build):

@@ -68,7 +68,9 @@ def test_bad_rates_are_refused(table):
 
 
 def test_fitting_romaji(tmp_path, user_dir):
-    typed = "kyouhaiitenkidesu\t今日はいい天気です\nwatashihagakuseidseu\t私は学生です\nnihonggonobenkyou\t日本語の勉強\n"
+    typed = (
+        "kyouhaiitenkidesu\t今日はいい天気です\nwatashihagakuseidseu\t私は学生です\nnihonggonobenkyou\t日本語の勉強\n"
+    )
     (tmp_path / "typed.tsv").write_text(typed * 10, "utf-8")
     done = wenzi("fit", "--lang", "ja", tmp_path / "typed.tsv")
     assert "30 of 30 lines" in done.stderr[0] and "[romaji." in done.stdout

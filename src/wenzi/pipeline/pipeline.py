@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from functools import partial
 from itertools import chain, filterfalse, islice
+from operator import attrgetter
 from pathlib import Path as Folder
 from typing import Self
 
@@ -201,10 +202,12 @@ class Pipeline:
         options = NBestOptions(n, margin, depth.n, depth.margin)
         decode, history = partial(decoder.decode, self.memory.dictionary, given, contexts), self.memory.history
         lists = decode(options, kept, history)
-        if (is_misread := self.language.is_misread) and not _drop(is_misread, lists):
-            lists = decode(options._replace(n=n + SHORT_LIST, margin=math.inf), kept + SHORT_LIST, history)
+        is_misread = self.language.is_misread
+        if is_misread and not _drop(is_misread, lists):
+            size = max(n, depth.n) + SHORT_LIST
+            lists = decode(options._replace(n=size, margin=math.inf), size, history)
             _drop(is_misread, lists)
-            return [nbest._replace(paths=nbest.paths[:kept]) for nbest in lists]
+            return [nbest._replace(paths=_contenders_first(nbest.paths)[:kept]) for nbest in lists]
         return lists
 
     def _rescored(self, lists: list[NBest]) -> list[NBest]:
@@ -253,12 +256,17 @@ class Pipeline:
 
 
 def _drop(is_misread: Callable[[Path], bool], lists: Sequence[NBest]) -> bool:
-    """Take out such paths, but leave no list empty. Returns whether every list had some other path."""
-    has_others = True
+    """Take out such paths, but leave no list empty. Returns whether every list still has a contender."""
+    has_contenders = True
     for nbest in lists:
-        if others := [path for path in nbest.paths if not is_misread(path)]:
-            others[0].is_contender = True
-            nbest.paths[:] = others
-        else:
-            has_others = False
-    return has_others
+        others = list(filterfalse(is_misread, nbest.paths))
+        has_contenders = has_contenders and any(path.is_contender for path in others)
+        nbest.paths[:] = others or nbest.paths
+    return has_contenders
+
+
+def _contenders_first(paths: list[Path]) -> list[Path]:
+    """If none is left, the path that the search found first becomes one."""
+    if not any(path.is_contender for path in paths):
+        min(paths, key=attrgetter("rank")).is_contender = True
+    return sorted(paths, key=lambda path: not path.is_contender)

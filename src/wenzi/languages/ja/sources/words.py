@@ -37,6 +37,8 @@ def latin(query: Query) -> Iterator[Extra]:
         for spellings in LATIN.get(kana):
             place = SECOND + 1 if is_loanword else LATER
             yield from (Extra(spelling + particles, place) for spelling in spellings)
+            if spellings[0].islower():
+                yield from (Extra(form(spellings[0]) + particles, LATER) for form in (str.capitalize, str.upper))
 
 
 def variants(query: Query) -> Iterator[Extra]:

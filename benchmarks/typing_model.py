@@ -52,7 +52,7 @@ def compare_errors(cases, peers, engine):
 
 def compare_layouts(sets, readings):
     table("Layout", "CER, %")
-    for name in LAYOUTS[1:]:
+    for name in LAYOUTS[1 : LAYOUTS.index("zhuyin") + 1]:  # Zhuyin's other keyboards give the same syllables.
         layout, engine = Layout(name), wenzi.Engine(layout=name)
         spelled = [[layout.spellings(each)[0] for each in reading] for reading in readings]
         for between in (" ", "") if layout.tones else ("",):

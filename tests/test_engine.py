@@ -188,7 +188,7 @@ def test_limits(engine):
         engine.convert_many("nihao")
 
 
-@pytest.mark.parametrize(("lang", "megabytes"), [("zh", 63), ("ja", 45)])
+@pytest.mark.parametrize(("lang", "megabytes"), [("zh", 67), ("ja", 55), ("yue", 6)])
 def test_the_bundled_model_is_within_its_size(lang, megabytes):
     assert sum(path.stat().st_size for path in (bundle.BUNDLED / lang).iterdir()) <= megabytes * 1_000_000
 

@@ -11,7 +11,8 @@ from wenzi.core.limits import LANGUAGES, LAYOUTS, SCRIPTS
 from wenzi.languages import all_languages, get_language
 from wenzi.text.script import is_traditional
 
-EXAMPLES = {"zh": ("xuexi", "学习", "xue xi"), "ja": ("gakkou", "学校", "がっこう")}  # The keys, word and reading.
+# Each has keys, their word and its reading.
+EXAMPLES = {"zh": ("xuexi", "学习", "xue xi"), "ja": ("gakkou", "学校", "がっこう"), "yue": ("mgoi", "唔該", "m goi")}
 PAGE = Path(wenzi.__file__).parent / "frontends/web/static/index.html"
 
 

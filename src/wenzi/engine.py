@@ -73,11 +73,11 @@ class Engine:
         for batch in spread(lambda batch: self._convert(batch, n), _batches(lines, check_count(n))):
             yield from batch
 
-    def recognise(self, strokes: "Strokes", n: int = 10, context: str = "") -> list[Candidate]:
+    def recognise(self, strokes: Strokes, n: int = 10, context: str = "") -> list[Candidate]:
         """The characters that a drawing may be, best first. A stroke is a list of [x, y], at any scale, with y down."""
         return self.recognise_row([strokes], n, context)
 
-    def recognise_row(self, row: Sequence["Strokes"], n: int = 10, context: str = "") -> list[Candidate]:
+    def recognise_row(self, row: Sequence[Strokes], n: int = 10, context: str = "") -> list[Candidate]:
         """The texts that some drawn characters may be."""
         from wenzi.channels.strokes.ink import Ink
 
@@ -91,7 +91,7 @@ class Engine:
         return self._handwriting.read(inks, check_count(n), context)
 
     @cached_property
-    def _handwriting(self) -> "Handwriting":
+    def _handwriting(self) -> Handwriting:
         from wenzi.pipeline.handwriting import Handwriting
 
         return Handwriting(self.pipeline)

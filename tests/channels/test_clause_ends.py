@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from wenzi.channels.kana.channel import KanaChannel
-from wenzi.channels.pinyin import PinyinChannel
 from wenzi.channels.pinyin.accents import usual_styles
+from wenzi.channels.pinyin.channel import PinyinChannel, ZhuyinChannel
 from wenzi.channels.pinyin.layouts import Layout
 
 
@@ -16,7 +16,8 @@ def channel_of(name):
     frequencies = np.full(len(sounds), 0.1)
     if name == "kana":
         return KanaChannel(sounds, frequencies)
-    return PinyinChannel(sounds, frequencies, Layout(name), usual_styles())
+    kind = ZhuyinChannel if name == "zhuyin" else PinyinChannel
+    return kind(sounds, frequencies, Layout(name), usual_styles())
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,10 @@ from helpers import choose, press, texts
 import wenzi
 from wenzi.frontends.cli.user_words import add_word
 
+LANGUAGES = {"japanese": "ja", "cantonese": "yue"}
 FILES = sorted(Path(__file__).with_name("scenarios").glob("*.txt"))
 SCENARIOS = [
-    pytest.param("ja" if path.stem.startswith("japanese") else "zh", lines := text.strip().splitlines(), id=lines[0])
+    pytest.param(path.stem.partition("-")[0], lines := text.strip().splitlines(), id=lines[0])
     for path in FILES
     for text in f"\n{path.read_text('utf-8')}".split("\n== ")[1:]
 ]
@@ -23,11 +24,14 @@ def new_session(lang, user_dir):
     return session
 
 
-@pytest.mark.parametrize(("lang", "lines"), SCENARIOS)
-def test_scenario(lang, lines, user_dir):
+@pytest.mark.parametrize(("kind", "lines"), SCENARIOS)
+def test_scenario(kind, lines, user_dir):
     steps = [line.partition(" ")[::2] for line in lines[1:]]
+    lang, settings = LANGUAGES.get(kind, "zh"), [value for verb, value in steps if verb == "set"]
+    if kind == "zhuyin":
+        settings = ['script = "taiwan"', *(settings or ['layout = "zhuyin"'])]
     user_dir.mkdir()
-    (user_dir / "settings.toml").write_text("\n".join(value for verb, value in steps if verb == "set"), "utf-8")
+    (user_dir / "settings.toml").write_text("\n".join(settings), "utf-8")
     session = new_session(lang, user_dir)
     for verb, template in steps:
         value = template.replace("TODAY", "{0.year}年{0.month}月{0.day}日".format(date.today()))

@@ -26,7 +26,7 @@ JAPANESE = [
 LONG = "womenjintianxiawuyaoqutushuguankanshuranhouwanshangyiqiquchifanzaiqukanyichangdianyingzuihouhuijiashuijiao"
 
 
-@pytest.mark.parametrize(("lang", "layout"), [*(("zh", layout) for layout in LAYOUTS), ("ja", None)])
+@pytest.mark.parametrize(("lang", "layout"), [*(("zh", layout) for layout in LAYOUTS), ("ja", None), ("yue", None)])
 def test_random_keys(lang, layout, user_dir):
     generator = random.Random(layout or lang)
     script = generator.choice(["simplified", "taiwan"])
@@ -35,8 +35,20 @@ def test_random_keys(lang, layout, user_dir):
         view = session.press(key)
         assert 0 <= view.cursor <= len(view.preedit)
         assert len(set(texts(view.candidates))) == len(view.candidates) <= 5
-        assert view.candidates or not view.preedit or lang == "ja"  # there, a function key closes the list
+        assert view.candidates or not view.preedit or session.picks_are_phrases  # Such a session may show no list.
         assert not view.candidates or view.highlight < len(view.candidates)
+
+
+@pytest.mark.parametrize("layout", ["zhuyin", "hsu", "eten"])
+@pytest.mark.parametrize("script", ["simplified", "taiwan"])
+def test_no_zhuyin_key_reaches_the_text(layout, script, user_dir):
+    engine, generator = wenzi.Engine(layout=layout, script=script, user_dir=user_dir, extras=False), random.Random(0)
+    keys = [*engine.pipeline.channel.layout.meanings, *"    ", "Down", "Left", "BackSpace", "Return", "Delete"]
+    session = engine.session()
+    for key in generator.choices(keys, k=5000):
+        view = session.press(key)
+        assert not re.search("[!-~]", view.preedit + view.commit)
+        assert view.handled or key not in engine.pipeline.channel.layout.meanings or key == " "
 
 
 def test_any_edits_give_what_converting_afresh_gives(engine):

@@ -1,7 +1,7 @@
 """Imported words are offered in the user's script, and kept as they were written."""
 
 import pytest
-from helpers import wenzi
+from helpers import choose, texts, wenzi
 
 from wenzi import Engine
 from wenzi.text.script import find_traditional
@@ -67,3 +67,30 @@ def test_no_character_of_the_standard_table_is_simplified():
 
     standard = list(map(chr, ktghz2013.pinyin_dict))
     assert find_traditional([*standard, "結"]) == [len(standard)]
+
+
+def test_a_word_picked_in_one_script_serves_in_the_other(user_dir):
+    choose(Engine(user_dir=user_dir, script="taiwan").session(), "zhangweijie", "張", "葦", "潔")
+    firsts = [
+        Engine(user_dir=user_dir, script=each).convert("zhangweijie")[0].text for each in ("simplified", "taiwan")
+    ]
+    assert firsts == ["张苇洁", "張葦潔"]
+
+
+@pytest.mark.parametrize("text", ["台北車站", "臺中一中", "于台生"])
+def test_a_form_stays_as_the_user_wrote_it(user_dir, text):
+    Store(user_dir).add([Word(text, "a a a", 1, 1)])
+    assert Engine(user_dir=user_dir, script="taiwan").convert("a'a'a")[0].text == text
+
+
+def test_cantonese_and_mandarin_words_keep_apart(user_dir, tmp_path):
+    (tmp_path / "words.tsv").write_text("荔璐\tlai6 lou6\n", "utf-8")
+    assert wenzi("dict", "import", "--lang", "yue", tmp_path / "words.tsv").returncode == 0
+    assert wenzi("dict", "add", "莱娄", "lai lou").returncode == 0
+    listed = wenzi("dict", "list").stdout
+    wenzi("dict", "export", tmp_path / "all.tsv")
+    wenzi("dict", "forget", "--all")
+    assert wenzi("dict", "import", tmp_path / "all.tsv").returncode == 0
+    assert wenzi("dict", "list").stdout == listed
+    found = [texts(Engine(lang, user_dir=user_dir).convert("lailou", 20)) for lang in ("yue", "zh")]
+    assert [("荔璐" in each, "莱娄" in each or "萊婁" in each) for each in found] == [(True, False), (False, True)]

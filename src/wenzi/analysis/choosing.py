@@ -29,7 +29,7 @@ class Chooser:
         self.choices: list[str] = self._model.classes_.tolist()
 
     @classmethod
-    def among(cls, confusable: Collection[str], text: TextLike, window: int = WINDOW) -> "Chooser":
+    def among(cls, confusable: Collection[str], text: TextLike, window: int = WINDOW) -> Chooser:
         """Learns from the places of some words in a spaced text."""
         wanted, source = set(confusable), Text.of(text)
         if len(wanted) < 2:

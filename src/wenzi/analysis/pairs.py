@@ -57,7 +57,7 @@ def _keys(tokens: Array, is_wanted: Array, lowest: int, part: int, parts: int) -
     return keys[:size]
 
 
-def x_log_x(counts: Array) -> Array:
+def x_log_x(counts: Array | np.integer) -> Array:
     return np.asarray(counts * np.log(np.maximum(counts, 1e-300)))
 
 

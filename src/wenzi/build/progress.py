@@ -2,18 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Protocol, TypeVar
-
-Item = TypeVar("Item")
+from typing import Protocol
 
 
 class Track(Protocol):
     """Yields the items, and may show how many are done."""
 
-    def __call__(self, items: Sequence[Item], description: str, /) -> Iterable[Item]: ...
+    def __call__[Item](self, items: Sequence[Item], description: str, /) -> Iterable[Item]: ...
 
 
-def quietly(items: Sequence[Item], description: str, /) -> Iterable[Item]:
+def quietly[Item](items: Sequence[Item], description: str, /) -> Iterable[Item]:
     return items
 
 

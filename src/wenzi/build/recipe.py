@@ -41,6 +41,11 @@ class Recipe:
     def weight_of(self, path: Path) -> float:
         return next((weight for pattern, weight in self.weights.items() if fnmatchcase(path.name, pattern)), 1.0)
 
+    def replaced(self, text: str) -> str:
+        for pattern, replacement in self.replace.items():
+            text = re.sub(pattern, replacement, text)
+        return text
+
     def unused_patterns(self, paths: Sequence[Path]) -> list[str]:
         return [pattern for pattern in self.weights if not any(fnmatchcase(path.name, pattern) for path in paths)]
 

@@ -1,6 +1,7 @@
 """Symbols, emoji and kaomoji, by their names. `recipes/symbols.py` makes the tables."""
 
 import re
+from functools import cached_property
 from typing import NamedTuple
 
 from wenzi.pipeline.candidates import CandidateSource
@@ -28,6 +29,14 @@ class Symbols:
 
     def read_as(self, reading: str) -> list[Named]:
         return [Named(name, int(count), symbols) for name, count, *symbols in self.table.get(reading)]
+
+    def called(self, name: str) -> list[Named]:
+        """For keys that are not the table's readings."""
+        return [each for each in self.read_as(self._readings.get(name, "")) if each.name == name]
+
+    @cached_property
+    def _readings(self) -> dict[str, str]:
+        return {name: reading for reading, name, *_ in self.table.starting_with("")}
 
 
 def as_extra(symbol: str, place: int, note: str = "") -> Extra:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from wenzi.core.errors import WenziError
 
-LANGUAGES = ("zh", "ja")
+LANGUAGES = ("zh", "ja", "yue")
 MAX_KEYS = 100_000
 MAX_CANDIDATES = 1000
 MAX_COMPOSITION = 1000  # keys in a session that are not yet picked for
@@ -17,7 +17,7 @@ MAX_POINTS = 20_000  # likewise
 MAX_ROW = 100  # drawn characters that are read together
 MAX_ARCS = 200_000  # in a lattice of syllables
 MAX_FRAMES = 5000  # of posteriors
-LAYOUTS = ("pinyin", "xiaohe", "ziranma", "microsoft", "sogou", "zhuyin")
+LAYOUTS = ("pinyin", "xiaohe", "ziranma", "microsoft", "sogou", "zhuyin", "hsu", "eten")
 SCRIPTS = ("simplified", "traditional", "taiwan", "hong-kong")
 WORD_LISTS = ("tsv", "csv", "rime", "fcitx5", "mozc")
 MAX_ORDER = 16

@@ -9,12 +9,10 @@ from contextlib import contextmanager
 from operator import call, itemgetter
 from queue import Queue
 from threading import Thread
-from typing import Any, TypeVar
+from typing import Any
 
 from wenzi.core.errors import WenziError, needing
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 Spread = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]  # `map`, wherever it runs
 
 
@@ -23,7 +21,7 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def in_threads[Item, Result](function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """`map` on all cores. Results keep their order, and only a few are computed ahead of the reader."""
     workers = cores()
     pending: deque[Future[Result]] = deque()
@@ -36,7 +34,7 @@ def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> Ite
             yield pending.popleft().result()
 
 
-def as_they_come(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def as_they_come[Item, Result](function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """`in_threads` for a stream whose writer may wait for a result before it sends the next item."""
     pending: Queue[Future[Result] | None] = Queue(2 * cores())
 
@@ -82,7 +80,9 @@ def connect(scheduler: str) -> Iterator[Any]:
         yield client
 
 
-def on_cluster(client: Any, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def on_cluster[Item, Result](
+    client: Any, function: Callable[[Item], Result], items: Iterable[Item]
+) -> Iterator[Result]:
     """`map` on a cluster. The function, with all that it holds, is sent once."""
     shared = client.submit(itemgetter(0), (function,), pure=False)
     return (future.result() for future in [client.submit(call, shared, item, pure=False) for item in items])

@@ -1,7 +1,7 @@
 """How well a model does on what it was not trained on, and how sure its parameters are."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike, NDArray
 from wenzi.core.errors import WenziError
 from wenzi.core.limits import ESTIMATES, MAX_TRAININGS, check_choice
 
-Item = TypeVar("Item")
 Places = NDArray[np.int64]
 Outcomes = Sequence[tuple[float, float]]  # errors, out of some size
 
@@ -24,7 +23,7 @@ class Estimate(NamedTuple):
     high: ArrayLike
 
 
-def outcomes(
+def outcomes[Item](
     items: Sequence[Item],
     trial: Callable[[list[Item], list[Item]], Outcomes],
     method: str = "rotation",
@@ -53,7 +52,7 @@ def _splits(order: Places, method: str, folds: int) -> Iterator[tuple[Places, Pl
         yield np.concatenate(parts[:fold] + parts[fold + 1 :]), parts[fold]
 
 
-def bootstrap(items: Sequence[Item], fit: Callable[[list[Item]], ArrayLike], resamples: int = 1000) -> Estimate:
+def bootstrap[Item](items: Sequence[Item], fit: Callable[[list[Item]], ArrayLike], resamples: int = 1000) -> Estimate:
     """Fits some parameters again and again, to as many items drawn with replacement (Efron 1979)."""
     from scipy import stats
 

@@ -1,16 +1,13 @@
 """Expectation maximisation (Dempster, Laird and Rubin 1977)."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 import numpy as np
 
 from wenzi.core.compiled import Array
 
-Parameters = TypeVar("Parameters")
 
-
-def climb(
+def climb[Parameters](
     step: Callable[[Parameters], tuple[Parameters, float]], start: Parameters, rounds: int, tolerance: float
 ) -> tuple[Parameters, list[float]]:
     """Repeats a step, which gives better parameters and the log likelihood of those that it was given.

@@ -21,18 +21,18 @@ class Lists(NamedTuple):
     values: Array
 
     @classmethod
-    def of(cls, sizes: Array, errors: Array, bases: Array, matrix: "csr_array") -> "Lists":
+    def of(cls, sizes: Array, errors: Array, bases: Array, matrix: csr_array) -> Lists:
         """From each list's size, and a row of features for each candidate."""
         parts = (matrix.indptr, np.int64), (matrix.indices, np.int32), (matrix.data, np.float32)
         return cls(np.append(0, np.cumsum(sizes)), errors.astype(float), bases, *(a.astype(kind) for a, kind in parts))
 
     @classmethod
-    def of_dense(cls, sizes: Array, errors: Array, bases: Array, values: Array) -> "Lists":
+    def of_dense(cls, sizes: Array, errors: Array, bases: Array, values: Array) -> Lists:
         rows, width = values.shape
         features = width * np.arange(rows + 1), np.tile(np.arange(width, dtype=np.int32), rows)
         return cls(np.append(0, np.cumsum(sizes)), errors.astype(float), bases, *features, values.astype("f4").ravel())
 
-    def matrix(self, width: int) -> "csr_array":
+    def matrix(self, width: int) -> csr_array:
         from scipy.sparse import csr_array
 
         return csr_array((self.values.astype(float), self.features, self.feature_bounds), (len(self.errors), width))

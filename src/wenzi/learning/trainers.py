@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import count, islice
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,7 +15,6 @@ from wenzi.learning.margin import Margin, MarginLearner
 from wenzi.learning.maxent import maxent
 from wenzi.learning.perceptron import perceptron
 
-Feature = TypeVar("Feature")
 _PATIENCE, _MOST_STOPS = 2, 10
 
 
@@ -48,7 +47,7 @@ def _margin(lists: Lists, width: int) -> Iterator[tuple[Array, int]]:
         yield learner.weights.astype(float), done + 1
 
 
-def select(features: Sequence[Feature], loss: Callable[[list[Feature]], float], gain: float) -> list[Feature]:
+def select[Feature](features: Sequence[Feature], loss: Callable[[list[Feature]], float], gain: float) -> list[Feature]:
     """Sequential forward selection: add the feature that lowers the loss most, while that is by `gain` at least."""
     chosen, least = list[Feature](), loss([])
     while rest := [feature for feature in features if feature not in chosen]:

@@ -21,6 +21,7 @@ from wenzi.lexicon.index import (
     place_among_added,
     stored_at,
 )
+from wenzi.lexicon.table import TONED_SOUNDS
 from wenzi.lm.trie import Trie, logprob_of
 from wenzi.search.lattice import Entries
 
@@ -58,13 +59,14 @@ def with_room(index: Index, more: Additions) -> Index:
     def grown(array: Array, length: int, value: float = 0) -> Array:
         return np.append(array, np.full(max(length - len(array), 0), value, array.dtype))
 
-    columns = [grown(array, size - stored_entries) for array in (added.earlier, added.bonuses, added.whole_bonuses)]
+    columns = [grown(array, size - stored_entries) for array in added[1:-1]]
     return Index(
         index.readings,
-        Entries(*map(grown, entries, (size, size, size + 1, characters))),
+        Entries(*map(grown, entries, (size, size, size + 1, characters), strict=True)),
         grown(index.node_costs, nodes, _EMPTY_NODE_COST),
         grown(index.lookahead_costs, nodes, _EMPTY_NODE_COST),
         Added._make([edges, *columns, added.sizes.copy()]),
+        index.pairs,
     )
 
 
@@ -101,7 +103,28 @@ def add(index: Index, trie: Trie, more: Additions, word_class: int, class_cost: 
         place = place_among_added(index, numbers[number])
         index.added.bonuses[place] = np.log10(total_mass / own_mass)
         index.added.whole_bonuses[place] = np.log10(whole_mass / total_mass)
+        index.added.tones[place] = _stored_tones(index, node, text) if is_stored else _tones_of(index, sounds, text)
     return numbers
+
+
+@inline
+def _stored_tones(index: Index, node: int, text: Array) -> int:
+    tones = 0
+    for entry in range(*stored_at(index, node)):
+        if _spells(index.entries, entry, text):
+            tones |= widen(index.readings.tones[entry])
+    return tones
+
+
+@inline
+def _tones_of(index: Index, sounds: Array, text: Array) -> int:
+    """A new word takes the tones of its characters. One that the lexicon lacks may have any."""
+    tone_count, tones = index.readings.tone_count, 0
+    any_tone = (1 << tone_count) - 1
+    for place in range(min(len(sounds), TONED_SOUNDS)):
+        own = _stored_tones(index, follow(index, 0, sounds[place]), text[place : place + 1])
+        tones |= (own or any_tone) << tone_count * place
+    return tones
 
 
 @inline

@@ -32,7 +32,7 @@ class NewWord(NamedTuple):
 
 class Dictionary:
     def __init__(self, lexicon: Lexicon, language_model: Stored) -> None:
-        self._lexicon, self._language_model = lexicon, language_model
+        self._lexicon, self.language_model = lexicon, language_model
         self.sounds = lexicon.sounds
         self.index, self.frequencies = index_of(lexicon, language_model.trie)
         self.stored_size = len(lexicon.entries.words)  # Added entries are numbered on from here.
@@ -74,7 +74,7 @@ class Dictionary:
         words = self._lexicon.entries.words
         return next(twin for twin in self._entries_by_text[self.text(entry)] if words[twin] == words[entry])
 
-    def plus(self, new: Sequence[NewWord]) -> "Dictionary":
+    def plus(self, new: Sequence[NewWord]) -> Dictionary:
         """A dictionary with more words, or new masses. Words with a sound that the lexicon lacks are left out.
 
         The two may share their arrays, so only a dictionary to which nothing was ever added is sure to stay as it is.
@@ -87,18 +87,21 @@ class Dictionary:
             larger = larger._plus(words, word_class)
         return larger
 
-    def words_read(self, sounds: Sequence[str]) -> list[str]:
-        """The texts of the stored words that have this reading, likeliest first."""
+    def words_read(self, sounds: Sequence[str]) -> dict[str, float]:
+        """The texts of the stored words that have this reading, likeliest first, with their unigram probabilities."""
         readings, entries, node = self._lexicon.readings, self._lexicon.entries, 0
         for sound in sounds:
             low, high = readings.child_bounds[node : node + 2]
             number = self._sound_numbers.get(sound, -1)
             node = bisect_left(readings.sounds.data, number, low, high)
             if node == high or readings.sounds[node] != number:
-                return []
+                return {}
         first, stop = readings.entry_bounds[node : node + 2]
         costs = entries.costs[first:stop] - self._unigrams[entries.words[first:stop]]
-        return [self.text(first + entry) for entry in np.argsort(costs, kind="stable").tolist()]
+        found: dict[str, float] = {}
+        for entry in np.argsort(costs, kind="stable").tolist():
+            found.setdefault(self.text(first + entry), 10 ** -float(costs[entry]))
+        return found
 
     def readings_among(self, texts: Collection[str]) -> dict[str, tuple[float, str]]:
         """For those of a few texts that are stored words, the unigram cost and the sounds of the likeliest entry."""
@@ -106,7 +109,15 @@ class Dictionary:
         costs = [(float(entries.costs[entry] - self._unigrams[entries.words[entry]]), entry) for entry, _ in found]
         return {self.text(entry): (cost, self.reading(entry)) for cost, entry in sorted(costs, reverse=True)}
 
-    def _plus(self, new: Sequence[NewWord], word_class: str) -> "Dictionary":
+    def spellings_of_words(self) -> list[tuple[str, int]]:
+        """The text and the word of each stored entry that is no member of a class. The likeliest come last."""
+        entries = self._lexicon.entries
+        is_class = np.array([word.startswith("<") for word in self.language_model.vocabulary.words])
+        own = np.flatnonzero(~is_class[entries.words])
+        own = own[np.argsort(self._unigrams[entries.words[own]] - entries.costs[own], kind="stable")]
+        return list(zip(map(self.text, own.tolist()), entries.words[own].tolist(), strict=True))
+
+    def _plus(self, new: Sequence[NewWord], word_class: str) -> Dictionary:
         spelled = ((word, list(map(self._sound_numbers.get, word.reading.split()))) for word in new)
         known = [(word, sounds) for word, sounds in spelled if None not in sounds]
         if not known:
@@ -126,21 +137,21 @@ class Dictionary:
         larger.index = with_room(self.index, more)
         if larger.index is not self.index:
             larger._added_readings = dict(self._added_readings)
-        entries = add(larger.index, self._language_model.trie, more, *rare_class)
+        entries = add(larger.index, self.language_model.trie, more, *rare_class)
         larger._added_readings.update(zip(entries.tolist(), readings, strict=True))
         return larger
 
     def _class_named(self, name: str) -> tuple[int, float]:
         """The class that a new word joins, and the cost of its rarest stored member."""
         if name not in self._classes:
-            entries, vocabulary = self._lexicon.entries, self._language_model.vocabulary
+            entries, vocabulary = self._lexicon.entries, self.language_model.vocabulary
             word = vocabulary.find(name if name in vocabulary.numbers else _RARE_WORD)
             self._classes[name] = word, float(entries.costs[entries.words == word].max(initial=0))
         return self._classes[name]
 
     @cached_property
     def _unigrams(self) -> Array:
-        return unigram_logprobs(self._language_model.trie)
+        return unigram_logprobs(self.language_model.trie)
 
     @cached_property
     def _entries_by_text(self) -> dict[str, list[int]]:

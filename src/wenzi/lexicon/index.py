@@ -6,6 +6,7 @@ import numpy as np
 
 from wenzi.core.compiled import Array, inline, kernel, widen
 from wenzi.core.hashtable import ABSENT, SCRAMBLE, look_up
+from wenzi.lexicon.pairs import Pairs
 from wenzi.lexicon.table import Lexicon, Readings, child
 from wenzi.lm.trie import Trie, logprob_of
 from wenzi.search.lattice import Entries
@@ -21,6 +22,7 @@ class Added(NamedTuple):
     earlier: Array  # This is the entry that was added at the same node before, or ABSENT.
     bonuses: Array  # Being the user's word takes this much off an entry's cost.
     whole_bonuses: Array  # Being the whole input takes off this much more.
+    tones: Array
     sizes: Array  # These count all nodes, entries and characters of text.
 
 
@@ -30,6 +32,7 @@ class Index(NamedTuple):
     node_costs: Array  # Each is the unigram cost of all a node's entries together.
     lookahead_costs: Array  # Each is the same for all entries at the node and beyond it.
     added: Added
+    pairs: Pairs
 
 
 def index_of(lexicon: Lexicon, trie: Trie) -> tuple[Index, Array]:
@@ -41,8 +44,8 @@ def index_of(lexicon: Lexicon, trie: Trie) -> tuple[Index, Array]:
         np.negative(np.log10(masses, out=masses), out=masses)
     sizes = np.array([len(node_costs), len(entries.words), len(entries.text)])
     no_edges, no_bonuses = np.full((1, 2), ABSENT), np.empty(0, np.float32)
-    added = Added(no_edges, np.empty(0, np.int32), no_bonuses, no_bonuses, sizes)
-    return Index(readings, entries, node_costs, lookahead_costs, added), frequencies / frequencies.sum()
+    added = Added(no_edges, np.empty(0, np.int32), no_bonuses, no_bonuses, np.empty(0, np.int32), sizes)
+    return Index(readings, entries, node_costs, lookahead_costs, added, lexicon.pairs), frequencies / frequencies.sum()
 
 
 @inline

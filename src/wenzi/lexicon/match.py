@@ -136,7 +136,9 @@ def _count_spans(index: Index, walks: Array) -> int:
 
 
 @inline
-def add_spans(index: Index, walks: Walks, lattice: Lattice, trellis: Trellis, position: int, is_last: bool) -> None:
+def add_spans(
+    index: Index, walks: Walks, lattice: Lattice, trellis: Trellis, position: int, is_last: bool, wrong_tone_cost: float
+) -> None:
     """Add the entries that the walks to a position have reached. `is_last` tells that no key follows it."""
     row = row_of(walks, position)
     arrived = walks.rows[row, : walks.sizes[row]]
@@ -151,13 +153,14 @@ def add_spans(index: Index, walks: Walks, lattice: Lattice, trellis: Trellis, po
         first, last = stored_at(index, widen(walk.node))
         while first < last and size < room:
             stop, wrong_tones = _alike_in_tone(index.readings, first, last, widen(walk.tones))
-            _fill_span(lattice.spans[size], walk, (first, stop), wrong_tones, 0.0)
+            _fill_span(lattice.spans[size], walk, (first, stop), wrong_tone_cost * wrong_tones, 0.0)
             size += 1
             first = stop
         entry = _last_added(index, walk)
         while entry != ABSENT and size < room:
             bonus = _user_bonus(index, entry, walk.exact, is_last and walk.start == 0)
-            _fill_span(lattice.spans[size], walk, (entry, entry + 1), 0, bonus)
+            wrong_tones = _count_bits(widen(walk.tones) & ~widen(index.added.tones[place_among_added(index, entry)]))
+            _fill_span(lattice.spans[size], walk, (entry, entry + 1), wrong_tone_cost * wrong_tones, bonus)
             size += 1
             entry = added_before(index, entry)
     lattice.bounds[position + 1] = size
@@ -187,11 +190,11 @@ def _user_bonus(index: Index, entry: int, exact: bool, is_whole_input: bool) -> 
 
 
 @inline
-def _fill_span(span: Record, walk: Record, entries: tuple[int, int], wrong_tones: int, user_bonus: float) -> None:
+def _fill_span(span: Record, walk: Record, entries: tuple[int, int], tone_cost: float, user_bonus: float) -> None:
     span.first, span.stop = entries
     span.start, span.exact = walk.start, walk.exact
-    span.channel_cost, span.wrong_tones, span.user_bonus = walk.channel_cost, wrong_tones, user_bonus
-    span.cost = walk.channel_cost + WRONG_TONE_COST * wrong_tones - user_bonus
+    span.channel_cost, span.tone_cost, span.user_bonus = walk.channel_cost, tone_cost, user_bonus
+    span.cost = walk.channel_cost + tone_cost - user_bonus
 
 
 @inline
@@ -203,8 +206,13 @@ def _alike_in_tone(readings: Readings, first: int, last: int, given: int) -> tup
     stop = first + 1
     while stop < last and given & ~widen(readings.tones[stop]) == contradicted:
         stop += 1
+    return stop, _count_bits(contradicted)
+
+
+@inline
+def _count_bits(bits: int) -> int:
     count = 0
-    while contradicted:
-        contradicted &= contradicted - 1  # This clears the lowest bit that is set.
+    while bits:
+        bits &= bits - 1  # This clears the lowest bit that is set.
         count += 1
-    return stop, count
+    return count

@@ -39,7 +39,7 @@ class _Stretches(NamedTuple):
     spelled: Array
     costs: Array
 
-    def at(self, chosen: Array) -> "_Stretches":
+    def at(self, chosen: Array) -> _Stretches:
         return _Stretches._make(column[chosen] for column in self)
 
 
@@ -52,7 +52,7 @@ class Spellings(NamedTuple):
     unigrams: Array
 
     @classmethod
-    def of(cls, dictionary: Dictionary, unigrams: Array, first: int = 0) -> "Spellings":
+    def of(cls, dictionary: Dictionary, unigrams: Array, first: int = 0) -> Spellings:
         """For the entries from `first` on."""
         entries, added = dictionary.index.entries, dictionary.index.added
         sizes = np.diff(entries.text_bounds[: added.sizes[1] + 1])
@@ -69,7 +69,7 @@ class Spellings(NamedTuple):
         logprobs = unigrams[meanings["word"]] - meanings["cost"] + meanings["user_bonus"]
         return cls(texts[order], meanings, 10 ** logprobs.astype(float), unigrams)
 
-    def with_added(self, dictionary: Dictionary) -> "Spellings":
+    def with_added(self, dictionary: Dictionary) -> Spellings:
         """These are the stored entries. Join to them those that were added to a dictionary."""
         added = Spellings.of(dictionary, self.unigrams, dictionary.stored_size)
         places = self._find(added.texts)

@@ -7,11 +7,13 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from enum import IntFlag
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from wenzi.core.compiled import Array, inline, widen
+from wenzi.lexicon.pairs import Pairs
 from wenzi.search.lattice import Entries
 from wenzi.storage import arrayfile
 
@@ -55,7 +57,7 @@ class Readings(NamedTuple):
 @inline
 def tone_bit(tone_count: int, place: int, tone: int) -> int:
     """The bit that stands for a tone on one sound of a reading, or 0 if there is no tone or no room for it."""
-    if tone == 0 or place >= TONED_SOUNDS:
+    if tone == 0 or tone > tone_count or place >= TONED_SOUNDS:
         return 0
     return 1 << (tone_count * place + tone - 1)
 
@@ -79,6 +81,7 @@ class Lexicon:
     entries: Entries
     text: str  # This is `entries.text` as a string.
     roles: Array
+    pairs: Pairs
 
     @property
     def sounds(self) -> dict[str, int]:
@@ -98,55 +101,86 @@ class Lexicon:
         spelled = zip(found.tolist(), bounds[found].tolist(), bounds[found + 1].tolist(), strict=True)
         return [(entry, text) for entry, start, stop in spelled if (text := self.text[start:stop]) in texts]
 
+    def all_entries(self) -> list[Entry]:
+        """What it was made from, without the roles."""
+        sounds, child_bounds, entry_bounds, tones, _ = self.readings
+        nodes: list[tuple[str, ...]] = [()]
+        for parent, (first, stop) in enumerate(pairwise(child_bounds.tolist())):
+            nodes += [(*nodes[parent], self.alphabet[sound]) for sound in sounds[first:stop].tolist()]
+        readings = [nodes[node] for node in np.repeat(np.arange(len(nodes)), np.diff(entry_bounds)).tolist()]
+        texts = [self.text[start:stop] for start, stop in pairwise(self.entries.text_bounds.tolist())]
+        return list(
+            map(
+                Entry,
+                readings,
+                self.entries.words.tolist(),
+                self.entries.costs.tolist(),
+                texts,
+                tones.tolist(),
+                strict=False,
+            )
+        )
+
     @classmethod
-    def of(cls, arrays: Mapping[str, Array]) -> "Lexicon":
+    def of(cls, arrays: Mapping[str, Array]) -> Lexicon:
         """Unfold the arrays that `tabulate` makes."""
         if "tone count" not in arrays:  # Version 1 has one array, of four tones in Chinese and of roles in Japanese.
             arrays = {**arrays, "tone count": np.array([4]), "roles": arrays["tones"]}
         size = len(arrays["words"])
         tones = arrays["tones"].astype(np.int32) if "tones" in arrays else np.zeros(size, np.int32)
         roles = arrays["roles"].astype(np.uint8) if "roles" in arrays else np.zeros(size, np.uint8)
-        bounds = 1 + _bounds(arrays["children"]), _bounds(arrays["entries"])
+        bounds = 1 + bounds_of(arrays["children"]), bounds_of(arrays["entries"])
         readings = Readings(arrays["sounds"].astype(np.uint16), *bounds, tones, int(arrays["tone count"][0]))
 
         text = arrays["text"].tobytes().decode("utf-16-le")
         points = np.frombuffer(bytearray(text, "utf-32-le"), np.int32)  # It is writable, as it is once words are added.
         words, costs = arrays["words"].astype(np.int32), arrays["costs"].astype(np.float32)
-        entries = Entries(words, costs, _bounds(arrays["lengths"]), points)
-        return cls(arrays["alphabet"].tobytes().decode().split("\0"), readings, entries, text, roles)
+        entries = Entries(words, costs, bounds_of(arrays["lengths"]), points)
+        alphabet = arrays["alphabet"].tobytes().decode().split("\0")
+        return cls(alphabet, readings, entries, text, roles, Pairs.of(arrays))
 
 
 def tabulate(entries: Iterable[Entry], tone_count: int = 0) -> dict[str, Array]:
     """The arrays of a lexicon file. They hold sizes in place of bounds, which takes a fraction of the bytes."""
-    rows = sorted(entries, key=lambda entry: (len(entry.reading), entry))
+    rows = in_order(entries)
     held = Counter(entry.reading for entry in rows)
-    prefixes = {reading[:size] for reading in held for size in range(len(reading) + 1)}
-    nodes = sorted(prefixes, key=lambda reading: (len(reading), reading))
+    nodes = nodes_of(held)
     children = Counter(node[:-1] for node in nodes[1:])
     numbers = {sound: number for number, sound in enumerate(sorted({node[-1] for node in nodes[1:]}))}
     arrays = {
         "alphabet": np.frombuffer("\0".join(numbers).encode(), np.uint8),
-        "sounds": _narrow([0, *(numbers[node[-1]] for node in nodes[1:])]),
-        "children": _narrow([children[node] for node in nodes]),
-        "entries": _narrow([held[node] for node in nodes]),
-        "words": _narrow([entry.word for entry in rows]),
+        "sounds": narrow([0, *(numbers[node[-1]] for node in nodes[1:])]),
+        "children": narrow([children[node] for node in nodes]),
+        "entries": narrow([held[node] for node in nodes]),
+        "words": narrow([entry.word for entry in rows]),
         "costs": np.array([entry.cost for entry in rows], np.float16),
-        "lengths": _narrow([len(entry.text) for entry in rows]),
+        "lengths": narrow([len(entry.text) for entry in rows]),
         "text": np.frombuffer("".join(entry.text for entry in rows).encode("utf-16-le"), np.uint8),
-        "tone count": _narrow([tone_count]),
+        "tone count": narrow([tone_count]),
     }
     if tone_count:
-        arrays["tones"] = _narrow([entry.tones for entry in rows])
+        arrays["tones"] = narrow([entry.tones for entry in rows])
     if any(entry.role for entry in rows):
-        arrays["roles"] = _narrow([int(entry.role) for entry in rows])
+        arrays["roles"] = narrow([int(entry.role) for entry in rows])
     return arrays
 
 
-def _narrow(values: list[int]) -> Array:
-    return np.array(values, np.min_scalar_type(max(values)))
+def in_order(entries: Iterable[Entry]) -> list[Entry]:
+    """As a lexicon numbers them."""
+    return sorted(entries, key=lambda entry: (len(entry.reading), entry))
 
 
-def _bounds(sizes: Array) -> Array:
+def nodes_of(readings: Iterable[tuple[str, ...]]) -> list[tuple[str, ...]]:
+    """The beginning of a reading that each node stands for."""
+    prefixes = {reading[:size] for reading in readings for size in range(len(reading) + 1)}
+    return sorted(prefixes, key=lambda reading: (len(reading), reading))
+
+
+def narrow(values: list[int]) -> Array:
+    return np.array(values, np.min_scalar_type(max(values, default=0)))
+
+
+def bounds_of(sizes: Array) -> Array:
     bounds = np.zeros(len(sizes) + 1, np.int32)
     np.cumsum(sizes, out=bounds[1:])
     return bounds

@@ -29,7 +29,7 @@ class Text:
     lang: str = ""  # The language that is expected helps to tell the encoding.
 
     @classmethod
-    def of(cls, text: "TextLike", encoding: str | None = None) -> "Text":
+    def of(cls, text: TextLike, encoding: str | None = None) -> Text:
         if isinstance(text, Text):
             return text
         if isinstance(text, str | PathLike):

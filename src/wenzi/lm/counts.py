@@ -36,7 +36,7 @@ class Tally(NamedTuple):
     heaviest: Array  # the weight of the heaviest
 
     @classmethod
-    def even(cls, count: Array) -> "Tally":
+    def even(cls, count: Array) -> Tally:
         """Of occurrences that each weigh 1. It takes no more memory than the counts."""
         return cls(count, count, np.broadcast_to(np.float32(1), len(count)))
 

@@ -27,7 +27,7 @@ class Shares(NamedTuple):
     backoff: Array  # what each context hands to the level below
     lower: Lower = Lower.ADDED
 
-    def copy(self) -> "Shares":
+    def copy(self) -> Shares:
         return Shares(self.discounted.copy(), self.backoff.copy(), self.lower)
 
 

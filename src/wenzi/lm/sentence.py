@@ -36,7 +36,7 @@ def total(trie: Trie, table: Array, sentence: bytes, characters: bool, bos: bool
     ngrams = tokens[:size].copy()
     for n in range(1, len(trie.layout)):
         lengthen(trie, n, queries_of(tokens[:size], ngrams), tokens, ngrams, scores)
-    return scores[:size].astype(np.float64).sum()  # type: ignore[no-any-return]
+    return scores[:size].astype(np.float64).sum()
 
 
 @inline

@@ -49,7 +49,7 @@ class Stored(NamedTuple):
         return arrays
 
     @classmethod
-    def of(cls, contents: arrayfile.Contents) -> "Stored":
+    def of(cls, contents: arrayfile.Contents) -> Stored:
         """The model in a file that `save` wrote."""
         arrays = contents.arrays
         vocabulary = Vocabulary(arrays["vocabulary"], characters="characters" in arrays)

@@ -22,7 +22,7 @@ class Vocabulary:
         self.characters = characters  # Whether text is cut into characters, and not at spaces.
 
     @classmethod
-    def of(cls, words: Iterable[str], characters: bool = False) -> "Vocabulary":
+    def of(cls, words: Iterable[str], characters: bool = False) -> Vocabulary:
         """The reserved words, then each other word in the order of its first appearance."""
         distinct = dict.fromkeys([*RESERVED, *words])
         return cls(np.frombuffer("\n".join(distinct).encode(), np.uint8), characters)
@@ -48,11 +48,11 @@ class Vocabulary:
         before, found, _ = (self.data.tobytes() + b"\n").partition(f"\n{word}\n".encode())
         return before.count(b"\n") + 1 if found else UNK
 
-    def numbers_for(self, other: "Vocabulary") -> Array:
+    def numbers_for(self, other: Vocabulary) -> Array:
         """Our number for each of another vocabulary's words, and `UNK` for those that we lack."""
         return np.array([self.numbers.get(word, UNK) for word in other.words], np.int32)
 
-    def used_by(self, tokens: Array) -> tuple["Vocabulary", Array]:
+    def used_by(self, tokens: Array) -> tuple[Vocabulary, Array]:
         """The vocabulary of only those words that some text uses, and the text in its numbers."""
         used = Vocabulary.of((self.words[number] for number in np.unique(tokens)), self.characters)
         return used, used.numbers_for(self)[tokens]

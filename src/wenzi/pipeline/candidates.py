@@ -42,18 +42,18 @@ class Candidate:
 
     @classmethod
     def of(cls, path: Path, script: Script, source: CandidateSource = CandidateSource.SEARCH) -> Self:
-        texts = script.write(path.texts)
+        texts = script.shown(path.texts)
         return cls("".join(texts), path.score, texts, path, source)
 
     @classmethod
     def of_text(cls, text: str, keys: str, script: Script, source: CandidateSource) -> Self:
-        """One word that no search found, given in the model's script."""
-        return cls.of(Path.of([Word(text, keys)]), script, source)
+        """One word that no search found, given as the language model would write it."""
+        return cls.of(Path.of([Word(script.write([text])[0] if script.is_native else text, keys)]), script, source)
 
     @property
     def segments(self) -> tuple[Segment, ...]:
         keys = (self.path.keys[start:end] for start, end, _ in self.path.steps)
-        return tuple(map(Segment, self.texts, keys))
+        return tuple(map(Segment, self.texts, keys, strict=False))
 
     @property
     def length(self) -> int:
@@ -72,7 +72,7 @@ class Candidate:
 def written_forms(path: Path, script: Script) -> list[Candidate]:
     """The usual form first. A lone character is offered in all its forms, as 发 is in 發 and 髮."""
     usual = Candidate.of(path, script)
-    if script.is_simplified or len(path.texts) != 1:
+    if not script.is_rewritten or len(path.texts) != 1:
         return [usual]
     return [usual, *(replace(usual, text=form, texts=[form]) for form in script.forms(path.texts[0]))]
 

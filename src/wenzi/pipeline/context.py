@@ -3,15 +3,14 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from wenzi.core.compiled import Array
+from wenzi.lexicon.dictionary import Dictionary
 from wenzi.lm.predict import continuations, unigram_logprobs
 from wenzi.lm.sentence import follow
-from wenzi.lm.stored import Stored
 from wenzi.lm.trie import MISSING
 from wenzi.lm.vectors.model import TOPIC
 from wenzi.lm.vocabulary import EOS, UNK
@@ -40,8 +39,8 @@ class Contexts(NamedTuple):
 class ContextReader:
     """Cuts text into the language model's words. Such a word is its text, and perhaps a slash and a reading."""
 
-    def __init__(self, model: Stored, script: Script, letters: str, sensitive: SensitiveWords) -> None:
-        self._sensitive = sensitive
+    def __init__(self, stock: Dictionary, script: Script, letters: str, sensitive: SensitiveWords) -> None:
+        self._stock, self._sensitive, model = stock, sensitive, stock.language_model
         self._model, self._script, self._letters = model, script, letters
         self._history_size = max(model.order - 1, 1)
         # With no context, the input follows a break, a number or Latin letters: anything but a word of the language.
@@ -66,11 +65,11 @@ class ContextReader:
         return _lead_of(self._clauses(context))
 
     def marked(self, text: str) -> str:
-        """Text in the model's script, with the history's marks for all that is not the language's own letters."""
-        return cut_clauses(self._script.read(text), self._letters).translate(_TO_MARKS)
+        """Text in the lexicon's forms, with the history's marks for all that is not the language's own letters."""
+        return cut_clauses(self._script.as_in_lexicon(text), self._letters).translate(_TO_MARKS)
 
     def predict(self, context: str, n: int) -> list[str]:
-        """The likeliest next words."""
+        """The likeliest next words, in the user's script."""
         trie, enough = self._model.trie, n + _SPARE_PREDICTIONS
         state = np.full(self._history_size, MISSING)
         before = self._last_words(self._clauses(context), self._history_size)
@@ -79,11 +78,15 @@ class ContextReader:
         words, logprobs = continuations(trie, state, self._commonest[:enough])
         best = np.argpartition(-logprobs, min(enough, len(words) - 1))[:enough]
         ranked = words[best[np.argsort(-logprobs[best])]].tolist()
-        texts = dict.fromkeys(map(self._text_of, ranked))
         offered = (
-            text for text in texts if not (_is_mark_or_class(text) or self._sensitive.is_withheld(text, last_word))
+            self._native_texts.get(word) or self._script.write([text])[0]
+            for word, text in zip(ranked, map(self._text_of, ranked), strict=True)
+            if not (_is_mark_or_class(text) or self._sensitive.is_withheld(text, last_word))
         )
-        return list(islice(offered, n))
+        found: dict[str, None] = {}
+        while len(found) < n and (text := next(offered, "")):
+            found[text] = None
+        return list(found)
 
     def _text_of(self, word: int) -> str:
         return self._model.vocabulary.words[word].partition("/")[0]
@@ -92,14 +95,24 @@ class ContextReader:
     def _word_by_text(self) -> dict[str, int]:
         """The commonest word that has each text."""
         words = self._model.vocabulary.words
-        return {words[word].partition("/")[0]: word for word in self._commonest[::-1].tolist()}
+        by_text = {words[word].partition("/")[0]: word for word in self._commonest[::-1].tolist()}
+        return by_text | dict(self._native_spellings)
+
+    @cached_property
+    def _native_texts(self) -> dict[int, str]:
+        return {word: text for text, word in self._native_spellings}
+
+    @cached_property
+    def _native_spellings(self) -> list[tuple[str, int]]:
+        """The ways in which a traditional lexicon writes the language model's words. The likeliest come last."""
+        return self._stock.spellings_of_words() if self._script.is_native else []
 
     @cached_property
     def _commonest(self) -> Array:
         return np.argsort(-unigram_logprobs(self._model.trie), kind="stable")
 
     def _clauses(self, context: str) -> str:
-        return cut_clauses(self._script.read(context[-_WINDOW:]).rstrip(" "), self._letters)
+        return cut_clauses(self._script.as_in_lexicon(context[-_WINDOW:]).rstrip(" "), self._letters)
 
     def _last_words(self, text: str, count: int) -> list[int]:
         """Cut from the right into the longest words that the model knows, with </s> for breaks and before the start."""

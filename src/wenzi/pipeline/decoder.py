@@ -8,7 +8,7 @@ import numpy as np
 
 from wenzi.core.compiled import Array, steady
 from wenzi.lexicon.dictionary import Dictionary
-from wenzi.lexicon.match import ARC, MAX_ARC_LENGTH, new_walks
+from wenzi.lexicon.match import ARC, MAX_ARC_LENGTH, WRONG_TONE_COST, new_walks
 from wenzi.lm.trie import Trie
 from wenzi.lm.vectors.model import Vectors
 from wenzi.pipeline import kernel
@@ -35,15 +35,16 @@ class Input(NamedTuple):
     care: float = 0.0
     longest_arc: int = MAX_ARC_LENGTH
     lattice: Lattice | None = None
+    wrong_tone_cost: float = WRONG_TONE_COST
 
     @classmethod
-    def of_sounds(cls, arcs: Array) -> "Input":
+    def of_sounds(cls, arcs: Array) -> Input:
         """One whole clause that has no keys, as in speech."""
         longest = int((arcs["end"] - arcs["start"]).max()) + 1
         return cls([""], arcs, np.array([0, len(arcs)]), np.array([np.inf]), longest_arc=longest)
 
     @classmethod
-    def of_words(cls, lattice: Lattice) -> "Input":
+    def of_words(cls, lattice: Lattice) -> Input:
         """One line whose words the channel has found itself, as in handwriting."""
         return cls([""], _NO_ARCS, np.array([0, 0]), np.array([np.inf]), longest_arc=1, lattice=lattice)
 
@@ -87,9 +88,8 @@ class Decoder:
             text_of = _reader_of(lattice)
             workspace, self._spans = workspace._replace(bounds=lattice.bounds, keys=lattice.keys), lattice.spans
 
-        batch = Batch(
-            given.arcs, given.bounds, given.open_costs, contexts.histories, contexts.topics, contexts.leads, given.care
-        )
+        before = contexts.histories, contexts.topics, contexts.leads
+        batch = Batch(given.arcs, given.bounds, given.open_costs, *before, given.care, given.wrong_tone_cost)
         decode = self._scorers.steady(kernel.decode)
         rows, steps, self._spans = decode(models, history, batch, workspace, self._spans, self._arcs, options, kept)
         if self._is_incremental:

@@ -80,6 +80,8 @@ class Handwriting:
             spelled = np.array(list((_traditional() if script.is_simplified else script).read(" ".join(shown))[::2]))
             is_usual = [form in self._forms(character) for form, character in zip(shown, spelled, strict=True)]
             costs = costs + np.where(is_usual, 0.0, _OTHER_SCRIPT_COST)
+            if script.is_native:
+                spelled = np.where(is_usual, shown, [script.write([character])[0] for character in spelled.tolist()])
         words, word_costs = np.array(list(map(self._word_of, shown.tolist()))).T
         runs_on = np.isin(words, (self._number, self._latin))
         return Options(shown, spelled, costs, words.astype(int), word_costs, runs_on)

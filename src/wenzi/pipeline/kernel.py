@@ -9,16 +9,18 @@ import numpy as np
 
 from wenzi.core.compiled import Array, Record, enlarged, inline, kernel, routine, widen
 from wenzi.lexicon.index import Index
-from wenzi.lexicon.match import WRONG_TONE_COST, Walks, add_spans, extend_walks, width_at
+from wenzi.lexicon.match import Walks, add_spans, extend_walks, width_at
+from wenzi.lexicon.pairs import Pairs, score_pair
 from wenzi.lm.trie import MISSING, Trie
 from wenzi.lm.vectors.model import Vectors, score_words
 from wenzi.search.astar import NBestOptions, best_paths, keys_of_step
 from wenzi.search.lattice import Lattice
 from wenzi.search.viterbi import Trellis, begin, extend
-from wenzi.user.history import History, score_word
+from wenzi.user.history import BREAK, History, last_of_lead, score_word
 
+_BREAK = ord(BREAK)
 _FINAL_WIDTH = 8.0  # The beam is at least this wide at the last two positions, which is a cheap way to more paths.
-_COLUMNS = 8
+_COLUMNS, _LEXICON_COLUMN = 8, 3
 # These are channel, tones, lexicon, n-gram, vectors, user and history.
 Scores = tuple[float, float, float, float, float, float, float]
 # These are a path's line, whether it contends, its rank in the search, where its steps stop, and its sum.
@@ -41,6 +43,7 @@ class Batch(NamedTuple):
     topics: Array  # These are the last words before the line.
     leads: Array  # Each is the code of the last characters before the line.
     care: float  # Typists mend most slips before they pick, so the cost of those counts again, up to this much.
+    wrong_tone_cost: float
 
 
 class Workspace(NamedTuple):
@@ -99,7 +102,9 @@ def decode(
                 if lattice.bounds[position] + needed > len(lattice.spans):
                     spans = enlarged(spans, 2 * len(spans) + needed)
                     lattice = Lattice(index.entries, spans, workspace.bounds, workspace.keys)
-                add_spans(index, workspace.walks, lattice, trellis, position, position + 1 == end)
+                add_spans(
+                    index, workspace.walks, lattice, trellis, position, position + 1 == end, batch.wrong_tone_cost
+                )
             if position + 1 >= end:
                 trellis.widths[position] = max(trellis.widths[position], _FINAL_WIDTH)
             extend(trie, lattice, trellis, position)
@@ -112,6 +117,9 @@ def decode(
         )
         for number, path in enumerate(paths):
             _score_path(vectors, lattice, batch, line, partials, path, scores[number], scratch)
+            by_pairs = _score_by_pairs(index.pairs, lattice, batch.leads[line], partials, path)
+            scores[number, 0] += by_pairs
+            scores[number, _LEXICON_COLUMN] += by_pairs
             scores[number, -1] = _score_by_history(history, lattice, batch.leads[line], partials, path)
             scores[number, 0] += scores[number, -1]
 
@@ -171,7 +179,7 @@ def _score_path(
         is_left_as_typed = lattice.entries.text_bounds[entry] == lattice.entries.text_bounds[entry + 1]
         if is_left_as_typed or not span.exact:
             departures += span.channel_cost
-        tones -= WRONG_TONE_COST * span.wrong_tones
+        tones -= span.tone_cost
         lexicon -= lattice.entries.costs[entry]
         user += span.user_bonus
         first_key, end_key = keys_of_step(lattice, partials, step)
@@ -187,6 +195,18 @@ def _score_path(
         by_vectors = score_words(vectors, words[:size], len(topic), scratch.vectors)
     row[0] = channel + tones + lexicon + ngram + by_vectors + user
     row[1], row[2], row[3], row[4], row[5], row[6] = channel, tones, lexicon, ngram, by_vectors, user
+
+
+@inline
+def _score_by_pairs(pairs: Pairs, lattice: Lattice, lead: int, partials: Array, path: Record) -> float:
+    entries, total, step, last = lattice.entries, 0.0, path.first, last_of_lead(lead)
+    while len(pairs.scores) and partials[step].rest != MISSING:
+        start, stop = entries.text_bounds[partials[step].entry], entries.text_bounds[partials[step].entry + 1]
+        if start < stop:
+            total += score_pair(pairs, last, widen(entries.text[start]))
+        last = widen(entries.text[stop - 1]) if start < stop else _BREAK
+        step = partials[step].rest
+    return total
 
 
 @inline

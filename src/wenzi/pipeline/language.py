@@ -58,6 +58,7 @@ class Language:
     function_words: Sequence[str] = ()  # With none, the lexicon's phrase roles tell them from headwords.
     layouts: Sequence[str] = ()  # With none, there is only one way to type it.
     scripts: Sequence[str] = ()  # With none, there is only one way to write it.
+    only_script: str = ""  # If that is traditional Chinese, this names it.
     first_sources: Sequence[ExtraSource] = ()  # These may take the first place, and are always asked.
     extra_sources: Sequence[ExtraSource] = ()  # These never do, and the setting `extras` turns them off.
     is_misread: Callable[[LatticePath], bool] | None = None  # Such a path is dropped.
@@ -65,5 +66,7 @@ class Language:
     made_up_among: Callable[[Sequence[LatticePath]], list[LatticePath]] | None = None
     settings_checks: Sequence[Callable[[Settings], object]] = ()  # Each raises an error for a value that it cannot use.
 
-    def script(self, settings: Settings) -> Script:
-        return Script(settings.script if self.scripts else "")
+    def script(self, settings: Settings, has_traditional_lexicon: bool) -> Script:
+        if self.scripts:
+            return Script(settings.script, has_traditional_lexicon)
+        return Script(self.only_script, has_lexicon=True)

@@ -68,7 +68,7 @@ class Path:
         return cls([word.text for word in words], steps, keys, scores, sum(scores.values()), dictionary=dictionary)
 
     @classmethod
-    def joined(cls, parts: Sequence["Path"]) -> Self:
+    def joined(cls, parts: Sequence[Path]) -> Self:
         scores = Counter[str]()
         for part in parts:
             scores.update(part.scores)
@@ -115,7 +115,7 @@ class NBest(NamedTuple):
     topic: Array  # These are its last words, as the language model numbers them.
     entries: Entries  # The paths' steps point into these.
 
-    def copy(self) -> "NBest":
+    def copy(self) -> NBest:
         """One whose paths another thread may read while these are given more scores."""
         return self._replace(paths=[replace(path, scores=dict(path.scores)) for path in self.paths])
 

@@ -54,13 +54,14 @@ class Pipeline:
         rescorers: Iterable[RescorerFactory] = (),
     ) -> None:
         self.language, self.settings, self._beam = language, settings, beam or language.beam
-        self.model = model._replace(table={})  # The lexicon's file need not stay in memory once it is unfolded.
+        self.model = model._replace(table={}, traditional={})  # A lexicon's file is not needed once it is unfolded.
         self.sensitive = read_sensitive_words(language.sensitive_words)
-        self.stock = model.dictionary(self.sensitive.costs)  # This has none of the user's words.
+        self.script = language.script(settings, bool(model.traditional))
+        # This has none of the user's words.
+        self.stock = model.dictionary(self.sensitive.costs_in(self.script), self.script)
         self.channel = language.make_channel(self.stock, settings)
-        self.script = language.script(settings)
         self.memory = Memory(self.stock, self.channel, self.script, language.learning, language.code, user_dir)
-        self.context_reader = ContextReader(model.language_model, self.script, language.letters, self.sensitive)
+        self.context_reader = ContextReader(self.stock, self.script, language.letters, self.sensitive)
         self._scorers = Scorers(model.language_model.trie, model.vectors)
         self._sources = [*language.first_sources, *(language.extra_sources if settings.extras else ())]
         self._use(filter(None, (make(self) for make in rescorers)))
@@ -124,7 +125,8 @@ class Pipeline:
         read = [self.channel.read(check_keys(keys)) for keys in lines]
         sounds = (len(line.symbols) / self.channel.keys_per_sound for line in read)
         open_costs = [min(_OPEN_COST + _OPEN_COST_PER_SOUND * count, _MOST_OPEN_COST) for count in sounds]
-        return Input([line.typed for line in read], *self.channel.arcs(read), np.array(open_costs), _CARE)
+        typed, tone_cost = [line.typed for line in read], self.channel.wrong_tone_cost
+        return Input(typed, *self.channel.arcs(read), np.array(open_costs), _CARE, wrong_tone_cost=tone_cost)
 
     def new_decoder(self, depth: Depth | None = None, is_incremental: bool = False) -> Decoder:
         return Decoder(self._scorers, self.memory.dictionary, (depth or self.depth).beam, is_incremental)
@@ -155,7 +157,7 @@ class Pipeline:
         pin = self.pinned(keys, context)
         if pin is None or pin.is_form:
             return None
-        path = Path.of([Word(self.script.read(pin.text), keys)])
+        path = Path.of([Word(self.script.as_in_lexicon(pin.text), keys)])
         return Candidate(pin.text, 0.0, [pin.text], path, CandidateSource.LAST_PICK)
 
     def _candidates(self, line: Line, paths: list[Path], n: int) -> list[Candidate]:
@@ -176,7 +178,7 @@ class Pipeline:
         if not 0 < len(line[0]) <= _MOST_LOOKED_UP:
             return []
         leaders = [candidate for candidate in first if candidate.length == first[0].length]
-        words = [leader.path.text for leader in leaders]
+        words = [self.script.simplified(leader.path.text) for leader in leaders]
         query = Query(
             self.channel.usual_form(line[0]), leaders, words, self.channel, self.memory, partial(self._best, line[1])
         )

@@ -17,7 +17,7 @@ class Depth(NamedTuple):
     beam: Beam = Beam(1, 0.0)
 
     @classmethod
-    def covering(cls, depths: Iterable["Depth"]) -> "Depth":
+    def covering(cls, depths: Iterable[Depth]) -> Depth:
         sizes, margins, beams = zip(*depths, strict=True)
         return cls(max(sizes), max(margins), Beam(*map(max, zip(*beams, strict=True))))
 

@@ -4,12 +4,18 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
+from wenzi.text.script import Script
+
 _COSTS = {"obscene": 1.2, "violent": 0.6}  # An ordinary reading comes first if it is within this of such a word.
 
 
 class SensitiveWords:
     def __init__(self, costs: Mapping[str, float]) -> None:
         self.costs = costs
+
+    def costs_in(self, script: Script) -> Mapping[str, float]:
+        """Under their forms in the lexicon of a script."""
+        return {script.write([word])[0]: cost for word, cost in self.costs.items()} if script.is_native else self.costs
 
     def is_withheld(self, prediction: str, last_word: str) -> bool:
         """Whether it is such a word, holds one of several characters, or completes one that the last word began."""

@@ -3,9 +3,7 @@
 import heapq
 from collections.abc import Callable, Hashable, Iterator
 from itertools import count
-from typing import Any, Generic, NamedTuple, TypeVar
-
-Value = TypeVar("Value")
+from typing import Any, NamedTuple
 
 
 class Edge(NamedTuple):
@@ -16,14 +14,14 @@ class Edge(NamedTuple):
     children: tuple[Hashable, ...] = ()
 
 
-class _Node(Generic[Value]):
+class _Node[Value]:
     def __init__(self, edges: Iterator[Edge]) -> None:
         self.edges, self.found = edges, list[tuple[float, Value]]()
         self.queue: list[tuple[float, int, Edge, tuple[int, ...]]] = []  # with the rank of each child's derivation
         self.last: tuple[float, Edge, tuple[int, ...]] | None = (0.0, Edge(0, None), ())  # whose successors are due
 
 
-class Forest(Generic[Value]):
+class Forest[Value]:
     """`edges` gives a node's, cheapest first. `build` makes a value from an edge's label and its children's values."""
 
     def __init__(self, edges: Callable[[Any], Iterator[Edge]], build: Callable[[Any, list[Value]], Value]) -> None:

@@ -18,7 +18,7 @@ SPAN = np.dtype(
         ("cost", "f4"),
         ("exact", "?"),  # This tells whether the input needs no correction.
         # The search does not read the next three. They are the terms of `cost`, kept for the N-best list.
-        ("wrong_tones", "i1"),
+        ("tone_cost", "f4"),
         ("channel_cost", "f4"),
         ("user_bonus", "f4"),
     ],

@@ -67,7 +67,7 @@ def lesson_of(text: str, picks: Sequence[Pick], context: str, pipeline: Pipeline
     words = [word for pick in picks for word in pick.words]
     keys, whole = "".join(pick.keys for pick in picks), _joined(words)
     is_corrected = any(pick.is_correction for pick in picks)
-    if list(pipeline.script.write([whole.text])) != [text] and len(text) == len(whole.text) > 1:
+    if list(pipeline.script.shown([whole.text])) != [text] and len(text) == len(whole.text) > 1:
         whole = whole._replace(text=text)  # The user chose other forms than the script's usual ones.
 
     learned = [word for word in words if word.is_correction or word.is_users]

@@ -17,6 +17,7 @@ from wenzi.session.keymap import plain_name, read_keymap
 from wenzi.session.lessons import Pick, lesson_of, lesson_of_form
 from wenzi.session.menu import Menu
 from wenzi.session.raw_words import learnable
+from wenzi.text.script import AS_WRITTEN
 from wenzi.user.readings import as_code
 from wenzi.user.tables import Lesson, Undo, Word
 
@@ -166,7 +167,8 @@ class Session(ABC):
     def explain(self, n: int = 5) -> Explanation:
         """As `Engine.explain`, for the first `n` candidates that are on offer."""
         line = self._line()
-        offered = self._menu.first(check_count(n)) if self._state() else self._pipeline.convert([line], 1)[0]
+        offered = self._menu.first(check_count(n)) if self._state() else []
+        offered = offered or self._pipeline.convert([line], 1)[0]
         return explain(self._pipeline, line, offered)
 
     def reset(self) -> View:
@@ -341,8 +343,7 @@ class Session(ABC):
         self._send(text, picks, words)
         if self._settings.prediction and text[-1].isalpha() and not text[-1].isascii():
             texts = self._pipeline.context_reader.predict(self.context, self._settings.page_size)
-            script = self._pipeline.script
-            self._show([Candidate.of_text(each, "", script, CandidateSource.GENERATED) for each in texts])
+            self._show([Candidate.of_text(each, "", AS_WRITTEN, CandidateSource.GENERATED) for each in texts])
 
     def _send(self, text: str, picks: Sequence[Pick] = (), words: Sequence[Word] = ()) -> None:
         """Commit some text. Learn from it and from any picks that made it, and learn any further words."""

@@ -47,7 +47,7 @@ class Weights(NamedTuple):
     length: float = 2.6  # in syllables: without it, the fewer were heard, the less the words would cost
 
     @classmethod
-    def load(cls, path: str | PathLike[str]) -> "Weights":
+    def load(cls, path: str | PathLike[str]) -> Weights:
         records = [record for _, record in read_records(Path(path))]
         if [set(record) for record in records] != [set(cls._fields)] or not (found := cls(**records[0])).is_valid:
             raise WenziError(f"{path}: not the five weights; give a file from `wenzi speech train`")

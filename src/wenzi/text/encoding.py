@@ -16,7 +16,8 @@ _MARKS = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
-_DOMAINS = {"zh": b"cn", "zh-hant": b"tw", "ja": b"jp"}  # The detector takes its hint as a top-level domain.
+# The detector takes its hint as a top-level domain.
+_DOMAINS = {"zh": b"cn", "zh-hant": b"tw", "yue": b"hk", "ja": b"jp"}
 _CODECS = {"gb18030": "gb18030", "Big5": "cp950", "Shift_JIS": "cp932", "EUC-JP": "euc_jp", "EUC-KR": "cp949"}
 _UNMISTAKABLE = ("Big5", "Shift_JIS")  # The detector names these only with good reason, even in a short text.
 _ASCII = bytes(range(128))

@@ -24,7 +24,7 @@ class FileKind(NamedTuple):
     begins: Callable[[bytes], object]  # Tells whether a file of this kind can start with these bytes.
 
     @classmethod
-    def of_lines(cls, name: str, pattern: str) -> "FileKind":
+    def of_lines(cls, name: str, pattern: str) -> FileKind:
         """Text in which each of the first lines is blank or matches a regular expression."""
 
         def begins(head: bytes) -> bool:
@@ -106,7 +106,7 @@ def replacing_files(folder: Path) -> Iterator[Path]:
             _settle(draft, folder / draft.name)
         try:
             move_all()
-        except (KeyboardInterrupt, SystemExit):  # Stopping now would leave old files among the new.
+        except KeyboardInterrupt, SystemExit:  # Stopping now would leave old files among the new.
             move_all()
             raise
 

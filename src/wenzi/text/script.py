@@ -1,4 +1,4 @@
-"""Simplified Chinese, in which the model works, to and from the script that a person writes."""
+"""Simplified Chinese, in which the language model works, to and from the script that a person writes."""
 
 from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache
@@ -19,9 +19,12 @@ _READ_TWO_WAYS = {character for character, _ in _BY_SOUND}
 
 
 class Script:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, has_lexicon: bool = False) -> None:
+        """`has_lexicon` tells that the model has a traditional lexicon. Otherwise, what it finds is rewritten."""
         self.name = name
         self.is_simplified = name not in _CONVERSIONS
+        self.is_native = has_lexicon and not self.is_simplified
+        self.is_rewritten = not (has_lexicon or self.is_simplified)
         if not self.is_simplified:
             self._out, self._in = map(_opencc, _CONVERSIONS[name])
             self._regional = _opencc(_REGIONAL_FORMS[name]) if name in _REGIONAL_FORMS else None
@@ -55,13 +58,30 @@ class Script:
     def read(self, text: str) -> str:
         return text if self.is_simplified else _convert(self._in, text)
 
+    def shown(self, words: Sequence[str]) -> Sequence[str]:
+        """From the lexicon's forms to the user's."""
+        return self.write(words) if self.is_rewritten else words
+
+    def as_in_lexicon(self, text: str) -> str:
+        """From the user's forms to the lexicon's."""
+        return self.read(text) if self.is_rewritten else text
+
+    def simplified(self, text: str) -> str:
+        """From the lexicon's forms to the language model's."""
+        return self.read(text) if self.is_native else text
+
 
 AS_WRITTEN = Script("")  # This changes nothing.
 
 
 def is_traditional(word: str) -> bool:
     """Whether it has a character that only traditional Chinese has, and none that only simplified Chinese has."""
-    return any(map(_is_only_traditional, word)) and not any(map(_is_only_simplified, word))
+    return any(map(_is_only_traditional, word)) and not has_simplified(word)
+
+
+def has_simplified(word: str) -> bool:
+    """Whether it has a character that only simplified Chinese has."""
+    return any(map(_is_only_simplified, word))
 
 
 def find_traditional(words: Sequence[str]) -> list[int]:
@@ -78,7 +98,7 @@ def simplify(words: Sequence[str], readings: Sequence[str]) -> list[str]:
     converted = _convert(_opencc("tw2s"), "\n".join(words))
     starts = accumulate((len(word) + 1 for word in words), initial=0)
     usual = (converted[start : start + len(word)] for word, start in zip(words, starts, strict=False))
-    return list(map(_by_sound, words, readings, usual))
+    return list(map(_by_sound, words, readings, usual, strict=False))
 
 
 def _by_sound(word: str, reading: str, simplified: str) -> str:

@@ -26,7 +26,7 @@ class Tree(NamedTuple):
     def words(self) -> list[str]:
         return [word for child in self.children for word in ([child] if isinstance(child, str) else child.words)]
 
-    def subtrees(self) -> list["Tree"]:
+    def subtrees(self) -> list[Tree]:
         """Each after those within it, from the left."""
         found, waiting = [], [self]
         while waiting:

@@ -46,7 +46,7 @@ class Model(NamedTuple):
         arrayfile.write(folder / FILE, FORMAT, arrays | tries_to_arrays({"own": self.trie}))
 
     @classmethod
-    def load(cls, folder: Path) -> "Model":
+    def load(cls, folder: Path) -> Model:
         if not (folder / FILE).is_file():
             raise WenziError(f"{folder}: lacks {FILE}; name a folder from `wenzi translate train`")
         arrays = arrayfile.read(folder / FILE, FORMAT).arrays

@@ -26,7 +26,7 @@ class Shapes(NamedTuple):
     spans: Array  # rows of the whole's start and end, and those of two gaps; a gap that is not there is 0 to 0
     slots: Array  # rows of positions
 
-    def at(self, chosen: Array | slice) -> "Shapes":
+    def at(self, chosen: Array | slice) -> Shapes:
         return Shapes(self.spans[chosen], self.slots[chosen])
 
     def codes(self, words: list[str]) -> Array:

@@ -34,9 +34,9 @@ class Derivation(NamedTuple):
     pattern: int
     rule: int
     side: list[int]  # its Chinese words and gaps
-    children: list["Derivation"]  # in the English order
+    children: list[Derivation]  # in the English order
 
-    def nodes(self) -> list["Derivation"]:
+    def nodes(self) -> list[Derivation]:
         return [self, *(node for child in self.children for node in child.nodes())]
 
     def leaves(self) -> list[tuple[int, int]]:

@@ -12,7 +12,7 @@ from wenzi.user.readings import Reader, as_code, parse_kana, plain_kana
 from wenzi.user.tables import Word
 
 # A code is typed as a composition, which in Chinese takes only letters.
-_CODES = {"zh": re.compile("[A-Za-z]{1,32}"), "ja": re.compile("[!-~ぁ-ゖー、。]{1,32}")}
+_CHINESE_CODE, _JAPANESE_CODE = re.compile("[A-Za-z]{1,32}"), re.compile("[!-~ぁ-ゖー、。]{1,32}")
 _WEIGHT = 1.0
 
 
@@ -25,10 +25,10 @@ def word_for(entry: Entry, place: int, reader: Reader) -> Word:
     if entry.conjugation:
         return Word(text, _conjugated(text, plain_kana(keys).replace(" ", ""), entry.conjugation), _WEIGHT)
     if not place and (reading := _reading(text, keys, entry.lang, reader)):
-        return Word(text, reading, _WEIGHT, picks=1)
+        return Word(text, reader.marked(reading), _WEIGHT, picks=1)
 
     code = plain_kana(keys).replace(" ", "") if entry.lang == "ja" else re.sub("[ ']", "", keys)
-    if not _CODES[entry.lang].fullmatch(code):
+    if not (_JAPANESE_CODE if entry.lang == "ja" else _CHINESE_CODE).fullmatch(code):
         raise WenziError("a code has 1 to 32 letters, or in Japanese any keys or kana; choose another")
     return Word(text, as_code(entry.lang, code, place), _WEIGHT)
 

@@ -17,7 +17,7 @@ from wenzi.user.readings import is_code, language_of, parse_code
 from wenzi.user.tables import Contents, Word
 
 _FORMAT_LANGUAGES = {"rime": "zh", "fcitx5": "zh", "mozc": "ja"}
-_READING = rf"[a-z' ]+|[ぁ-ー、。]+|\"?({'|'.join(LANGUAGES)}):.+"
+_READING = rf"[a-z' ]+|[ぁ-ー、。]+|\"?({'|'.join(LANGUAGES)})[:/].+"
 _TABLE_ROW = rf"[^\t]+[\t,]({_READING})[\t,][+.e\d]+[\t,]\d+"
 _FCITX5_ROW = r".+ [a-z']+ -?\d+\.\d{14}"
 _MOZC_ROW = r".+\t(名詞|形容詞|動詞\S+段)\t"

@@ -57,7 +57,7 @@ class History(NamedTuple):
     weights: Array
 
     @classmethod
-    def of(cls, strings: Sequence[Seen], clock: int, weights: Weights) -> "History":
+    def of(cls, strings: Sequence[Seen], clock: int, weights: Weights) -> History:
         room = 3 * len(strings) // 2 + _LEAST_ROOM if strings else 0
         table = np.full((1 << (2 * room).bit_length(), 2), ABSENT)
         history = cls(table, np.empty(room, _RECORD), np.zeros(1, _STATE), np.array(weights, np.float64))
@@ -100,6 +100,11 @@ def code_of_lead(lead: str) -> int:
     return ord(lead[-2]) << _BITS | ord(lead[-1])
 
 
+@inline
+def last_of_lead(lead: int) -> int:
+    return lead & _LAST_CHARACTER
+
+
 def faded(weight: float, age: float) -> float:
     return weight * math.exp(-age / FADING)
 
@@ -123,7 +128,7 @@ def score_word(history: History, lead: int, text: Array, logprob: float) -> tupl
     if len(text) == 0:
         return 0.0, ord(BREAK)
     word_weight, character_weight, pair_weight, triple_weight = history.weights
-    if len(text) == 1 and text[0] == lead & _LAST_CHARACTER:  # That 市 was just written is no reason to write 市市.
+    if len(text) == 1 and text[0] == last_of_lead(lead):  # That 市 was just written is no reason to write 市市.
         word_weight = character_weight = 0.0
     score = word_weight * np.log10(1 + _cache_probability(history, code_of(text)) / 10.0**logprob)
     for place in range(len(text)):

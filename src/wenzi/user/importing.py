@@ -11,7 +11,7 @@ from wenzi.text.script import is_traditional
 from wenzi.user.conjugation import can_conjugate
 from wenzi.user.lists import read_list
 from wenzi.user.lists.entries import Entry, Spelling, WordList, has_han, has_kana, is_all_han
-from wenzi.user.readings import Reader, as_code, is_code, language_of, parse_kana, plain_kana
+from wenzi.user.readings import Reader, as_code, is_code, is_marked, language_of, parse_kana, plain_kana
 from wenzi.user.tables import Contents, Word
 
 _LONGEST_READING = 8 * MAX_WORD_LENGTH
@@ -84,14 +84,14 @@ class Importer:
     def _reading(self, entry: Entry, spelling: Spelling) -> str:
         text, spelled, lang = entry.text, entry.spelled, entry.lang or self._lang or "zh"
         if not spelled:
-            return self._guess(text, lang)
-        if is_code(spelled):
+            return self._reader.marked(self._guess(text, lang))
+        if is_marked(spelled):
             return spelled
         if lang == "ja" or has_kana(spelled):
             return self._kana_reading(entry, spelling)
         if spelling is Spelling.CODES or _is_typed_as_written(text, spelled, spelling):
             return as_code(lang, spelled)
-        return self._syllable_reading(entry, spelling, lang)
+        return self._reader.marked(self._syllable_reading(entry, spelling, lang))
 
     def _syllable_reading(self, entry: Entry, spelling: Spelling, lang: str) -> str:
         text, spelled = entry.text, entry.spelled

@@ -15,7 +15,7 @@ from wenzi.user.history import History, Seen
 from wenzi.user.phrases import Phrases
 from wenzi.user.pins import Pin, Pins
 from wenzi.user.readings import is_code
-from wenzi.user.simplified import Simplifier
+from wenzi.user.respelling import Respeller
 from wenzi.user.store import BusyError, DamagedError, Store
 from wenzi.user.tables import NO_STATE, Contents, Lesson, Undo, Word
 from wenzi.user.weighing import Learning, as_imported, conjugated, weigh
@@ -47,7 +47,7 @@ class Memory:
         self._phrases = Phrases(lang)
         self._imported_count = 0
         self._rates: dict[str, float] = {}
-        self._simplifier = Simplifier()
+        self._respeller = Respeller(stock, script, learning.reading_prefix)
         self._has_warned = self._is_warm = False
         if self._store:
             with suppress(BusyError):
@@ -101,7 +101,7 @@ class Memory:
     def learn(self, lesson: Lesson) -> Undo:
         if self._store:
             with self._using(self._store) as store:
-                return store.learn(lesson)
+                return store.learn(lesson._replace(words=list(map(self._respeller.stored, lesson.words))))
         return Undo()
 
     def undo(self, lessons: Sequence[Undo]) -> bool:
@@ -115,7 +115,7 @@ class Memory:
     def forget(self, texts: set[str]) -> None:
         if self._store:
             with self._using(self._store) as store:
-                for text in texts | self._simplifier.originals(texts):
+                for text in texts | self._respeller.originals(texts):
                     store.forget(text)
 
     @contextmanager
@@ -125,7 +125,7 @@ class Memory:
             try:
                 yield store
                 self._read(store)
-            except (DamagedError, BusyError):
+            except DamagedError, BusyError:
                 pass
             except (WenziError, OSError) as error:
                 if not self._has_warned:
@@ -151,11 +151,10 @@ class Memory:
 
     def _take_whole(self, contents: Contents, store: Store) -> None:
         self._phrases = Phrases(self.lang, contents.words)
-        words = contents.words
-        if self.script.name == "simplified":  # A traditional script writes the words itself.
-            words = self._simplifier.simplify(words)
+        words = self._respeller.offered(contents.words)
         idle = store.read_idle() if contents.state.revision > tables.IDLE else set()
-        words = [as_imported(word) if word[:2] in idle else word for word in words]
+        idle_words = set(self._respeller.offered([word for word in contents.words if word[:2] in idle] if idle else []))
+        words = [as_imported(word) if word in idle_words else word for word in words]
         self._imported_count = sum(1 for word in words if not word.picks and not is_code(word.reading))
         self._pins = Pins(self._own_pins(contents))
         self._dictionary = self.stock.plus(self._weighed(words))
@@ -164,7 +163,7 @@ class Memory:
     def _take_changes(self, contents: Contents, store: Store) -> None:
         self._pins.add(self._own_pins(contents))
         self._phrases.add(contents.words)
-        self._dictionary = self._dictionary.plus(self._weighed(contents.words))
+        self._dictionary = self._dictionary.plus(self._weighed(self._respeller.offered(contents.words)))
         if self._history.has_room_for(contents.history):
             self._history.update(contents.history, contents.state.clock)
         else:  # Reading it anew also leaves out the strings that have been dropped.
@@ -175,7 +174,7 @@ class Memory:
 
     def _weighed(self, words: Sequence[Word]) -> list[NewWord]:
         """Stems come first, so that one that was also picked keeps its class."""
-        weighed = [weigh(word, self.learning, self._imported_count) for word in words]
+        weighed = [weigh(word, self.learning, self._imported_count, self._respeller.rival_of(word)) for word in words]
         stems = [stem for word in weighed if is_code(word.reading) for stem in conjugated(word)]
         return stems + weighed
 

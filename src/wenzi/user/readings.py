@@ -3,6 +3,7 @@
 A reading is sounds with spaces between them. A word that is typed by any other keys has a code in its place: its
 language, a colon and the keys, as in `zh:dz` or `ja:d1`. No sound holds a colon, so no model takes a code for sounds.
 A code may end in # and a place in the list, as in `zh:dz#2`, or in # and a conjugation, as in `ja:ぐぐる#五段`.
+Sounds that could be taken for pinyin stand after their language and a slash, as in `yue/nei hou`.
 """
 
 import re
@@ -23,6 +24,7 @@ from wenzi.user.lists.entries import is_all_han, mostly
 
 _MORAE = set(SOUNDS)
 _CODE_PREFIXES = tuple(f"{lang}:" for lang in LANGUAGES)
+_MARKED = re.compile(f"({'|'.join(LANGUAGES)})/[a-z]+( [a-z]+)*")
 _DETAILED = re.compile(f"(.+)#(?:([1-9][0-9]?)|({'|'.join(CONJUGATIONS)}))")
 _RARE_SYLLABLES = ("cei", "din", "eh", "fong", "lvan", "nia", "pia", "sei", "wong", "yai")  # Rime's lists have them.
 _LONGEST_SYLLABLE = 6
@@ -44,6 +46,11 @@ def is_code(reading: str) -> bool:
     return reading.startswith(_CODE_PREFIXES)
 
 
+def is_marked(reading: str) -> bool:
+    """Whether it names its language, as a code does too."""
+    return is_code(reading) or bool(_MARKED.fullmatch(reading))
+
+
 def parse_code(code: str) -> Code:
     keys = code.partition(":")[2]
     detailed = _DETAILED.fullmatch(keys)
@@ -51,8 +58,8 @@ def parse_code(code: str) -> Code:
 
 
 def language_of(reading: str) -> str:
-    if is_code(reading):
-        return reading.partition(":")[0]
+    if is_marked(reading):
+        return re.split("[:/]", reading)[0]
     return "zh" if reading.isascii() else "ja"
 
 
@@ -71,12 +78,16 @@ def parse_kana(spelled: str) -> str:
 
 
 class Reader:
-    def __init__(self, dictionary: Dictionary, is_simplified: bool) -> None:
+    def __init__(self, dictionary: Dictionary, is_simplified: bool, prefix: str = "") -> None:
         """`is_simplified` tells whether the dictionary's words are in simplified characters."""
-        self._is_simplified = is_simplified
+        self._is_simplified, self._prefix = is_simplified, prefix
         self._dictionary, self._layout = dictionary, Layout("pinyin")
         syllables = [*filter(str.isalpha, dictionary.sounds), *_RARE_SYLLABLES]
         self._syllables = {spelling: each for each in syllables for spelling in self._layout.spellings(each)}
+
+    def marked(self, reading: str) -> str:
+        """As the database keeps it."""
+        return self._prefix + reading if reading.isascii() and not is_marked(reading) else reading
 
     def can_type(self, reading: str) -> bool:
         return all(sound in self._dictionary.sounds for sound in reading.split())
@@ -85,7 +96,7 @@ class Reader:
         """Empty if it is neither kana nor pinyin."""
         if not spelled.isascii() and (kana := parse_kana(spelled)):
             return kana
-        parts = spelled.replace("'", " ").split()
+        parts = spelled.replace("'", " ").replace("6", "1").split()  # Cantonese has a sixth tone, and no tone is kept.
         syllables = [self._syllables.get(part[:-1] if part[-1] in "12345" else part, "") for part in parts]
         if all(syllables) and (len(parts) == len(text) or not is_all_han(text)):
             return " ".join(syllables)

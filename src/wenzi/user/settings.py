@@ -29,6 +29,7 @@ class Settings:
     keys: Mapping[str, Any] = field(default_factory=dict)  # changes to the key map
     typing: Mapping[str, Any] = field(default_factory=dict)  # styles, in place of the usual ones
     romaji: Mapping[str, Any] = field(default_factory=dict)  # the same, for Japanese
+    jyutping: Mapping[str, Any] = field(default_factory=dict)  # and for Cantonese
 
     def __post_init__(self) -> None:
         for name, choices in [("layout", LAYOUTS), ("script", SCRIPTS), ("page_size", range(1, 10))]:

@@ -65,7 +65,7 @@ class Lesson(NamedTuple):
     strings: Mapping[str, int] = _NOTHING  # Each was committed so many times more.
 
     @classmethod
-    def of_json(cls, data: bytes) -> "Lesson":
+    def of_json(cls, data: bytes) -> Lesson:
         words, pins, habits, strings = json.loads(data)
         return cls([Word(*word) for word in words], [Pin(*pin) for pin in pins], habits, strings)
 

@@ -13,6 +13,7 @@ _PICKED_MASS = 3e-6  # A first pick adds this much probability.
 _IMPORTED_MASS = 1e-6  # An imported word is about this likely, unless there are very many.
 _ALL_IMPORTED_MASS = 1e-3  # All imported words share this, so that a large list takes no more from the model.
 _IMPORTED_WHOLE = 3e-6  # Typed in full and alone, it is about this likely. Common words are likelier.
+_LEAD_OVER_RIVAL = 3.0
 _RAREST = 1e-11
 
 
@@ -21,12 +22,17 @@ class Learning(NamedTuple):
 
     history: Weights
     picked_floor: float  # Typed alone, a word that was picked is at least this likely.
+    reading_prefix: str = ""  # This starts its stored readings, if its sounds could be taken for another language's.
 
 
-def weigh(word: Word, learning: Learning, imported_count: int) -> NewWord:
-    """A pick adds to a word's probability. An import only sets a floor, and so leaves a common word as it is."""
+def weigh(word: Word, learning: Learning, imported_count: int, rival: float = 0.0) -> NewWord:
+    """A pick adds to a word's probability. An import only sets a floor, and so leaves a common word as it is.
+
+    `rival` is the probability of another form of the same word, which the form that was picked must beat everywhere.
+    """
     if word.picks:
-        return NewWord(word.text, word.reading, _PICKED_MASS * math.sqrt(word.picks), 0.0, learning.picked_floor)
+        mass = _PICKED_MASS * math.sqrt(word.picks)
+        return NewWord(word.text, word.reading, mass, _LEAD_OVER_RIVAL * rival, learning.picked_floor)
     if len(word.text) == 1:  # The model knows how common each character is. One that it lacks is as rare as any.
         return NewWord(word.text, word.reading, 0.0, _RAREST, 0.0)
     standing = _standing(word.weight)

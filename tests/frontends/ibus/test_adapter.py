@@ -85,6 +85,21 @@ def test_only_a_program_that_can_delete_text_has_it_reconverted(user_dir, capabi
     assert [values for name, values in signals if name == "DeleteSurroundingText"] == deletions
 
 
+def test_zhuyin_is_chosen_in_the_menu(adapter):
+    for name in ("zhuyin", "taiwan"):
+        adapter.call("PropertyActivate", [name, 1])
+    adapter.type("w96j0 <")
+    assert adapter.committed() == "台灣，"
+
+
+def test_cantonese(user_dir):
+    signals = []
+    adapter = Adapter("yue", Engines(user_dir), lambda name, _, *values: signals.append((name, values)))
+    adapter.call("FocusIn", [])
+    assert all(adapter.call("ProcessKeyEvent", [ord(key), 0, 0]) for key in "ngodei ")
+    assert [values[0].value[2] for name, values in signals if name == "CommitText"] == ["我哋"]
+
+
 def set_content_type(adapter, purpose, hints):
     adapter.call("Set", ["org.freedesktop.IBus.Engine", "ContentType", Variant("(uu)", (purpose, hints))])
 

@@ -89,7 +89,7 @@ def test_openapi_names_every_route_and_choice(server):
         ("convert", b'{"input": "a", "\\ud800": 1}', 422, "string"),
         ("convert", b'{"input": "a", "n": NaN}', 422, "n: "),
         ("convert", {"keys": "secret"}, 422, "input: Field required"),
-        ("convert", {"input": "secret", "lang": "ko"}, 422, "'zh' or 'ja'"),
+        ("convert", {"input": "secret", "lang": "ko"}, 422, "'zh', 'ja' or 'yue'"),
         ("convert", {"input": "secret", "n": 101}, 422, "100"),
         ("explain", {"input": "secret" * 167}, 422, "at most 1000 characters"),
         ("batch", {"inputs": ["a", {"input": 1}]}, 422, "inputs.1.input: "),
@@ -128,7 +128,7 @@ def test_a_session(server):
 
 
 def test_bad_messages_leave_the_session_as_it_was(server):
-    assert refusal(server, "?lang=ko") == (422, "lang: Input should be 'zh' or 'ja'")
+    assert refusal(server, "?lang=ko") == (422, "lang: Input should be 'zh', 'ja' or 'yue'")
     with session(server) as socket:
         typed(socket, "ni")
         for message in ["", "{", b"\xff", "1", '{"key": ""}', '{"key": "\\ud800"}', '{"key": "a", "pick": 0}']:

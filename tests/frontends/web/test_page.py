@@ -89,6 +89,23 @@ def test_notes_and_syllables_are_shown(page):
     expect(page.get_by_role("listbox").locator(".note").first).to_have_text("bēn")
 
 
+def test_cantonese(page):
+    page.get_by_label("粵語").check()
+    page.get_by_role("textbox").focus()
+    keys(page, "neihou,ngodei ")
+    holds(page, "你好，我哋", "")
+
+
+def test_zhuyin(tab, user_dir):
+    with serving(user_dir, "--layout", "zhuyin", "--script", "taiwan") as server:
+        tab.goto(server.page)
+        expect(tab.get_by_placeholder("Type Zhuyin")).to_be_focused()
+        keys(tab, "w96j0 c")
+        holds(tab, "", "台灣ㄏ")
+        keys(tab, "{Backspace}{ArrowDown}2{Enter}")
+        holds(tab, "臺灣", "")
+
+
 def test_a_japanese_commit_is_undone(page):
     page.get_by_label("日本語").check()
     page.get_by_role("textbox").focus()

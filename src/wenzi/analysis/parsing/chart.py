@@ -23,7 +23,7 @@ class Rules(NamedTuple):
     unary_bounds: Array  # of each whole symbol's
 
     @classmethod
-    def of(cls, binary: Array, unary: Array, whole: int, size: int) -> "Rules":
+    def of(cls, binary: Array, unary: Array, whole: int, size: int) -> Rules:
         """From rows that end in their costs."""
         parts: list[Array] = []
         for rows, symbols in ((binary, size), (unary, whole)):

@@ -35,7 +35,7 @@ class Grammar(NamedTuple):
         }
 
     @classmethod
-    def of(cls, arrays: Mapping[str, Array]) -> "Grammar":
+    def of(cls, arrays: Mapping[str, Array]) -> Grammar:
         labels, chains, words = json.loads(arrays["lists"].tobytes())
         rules = Rules._make(arrays[name].copy() for name in Rules._fields)
         rules = rules._replace(binary=rules.binary.reshape(-1, 3), unary=rules.unary.reshape(-1, 2))

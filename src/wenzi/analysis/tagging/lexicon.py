@@ -37,7 +37,7 @@ class Options(NamedTuple):
     likeliest: Array  # for each word
 
 
-def estimate(traits: Array, counts: "csr_array", closed: int = 0) -> Lexicon:
+def estimate(traits: Array, counts: csr_array, closed: int = 0) -> Lexicon:
     """From a row of counts for each word, by Witten and Bell. The first `closed` words can have no other tags."""
     from scipy.sparse import csr_array, vstack
 

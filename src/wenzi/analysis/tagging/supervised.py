@@ -33,7 +33,7 @@ class Tagged(NamedTuple):
     tags: Array  # of each token
 
     @classmethod
-    def of(cls, sentences: Sequence[Sentence], tags: list[str], first: Iterable[str] = ()) -> "Tagged":
+    def of(cls, sentences: Sequence[Sentence], tags: list[str], first: Iterable[str] = ()) -> Tagged:
         numbers, text = {tag: number for number, tag in enumerate(tags)}, number(map(_words, sentences), first)
         right = np.full(len(text.tokens), EOS, np.int32)
         try:
@@ -42,7 +42,7 @@ class Tagged(NamedTuple):
             raise WenziError(f"the tagger has no tag {error}; train a new one on all the text") from None
         return cls(text, right)
 
-    def counts(self, size: int, part: slice = slice(None)) -> "csr_array":
+    def counts(self, size: int, part: slice = slice(None)) -> csr_array:
         """How often each word has each tag."""
         from scipy.sparse import csr_array
 

@@ -46,9 +46,7 @@ class Tagger:
     weights: Array  # as in `Scoring`
 
     @classmethod
-    def count(
-        cls, tags: list[str], traits: Array, counts: "csr_array", steps: Array, form: str, closed: int = 0
-    ) -> Self:
+    def count(cls, tags: list[str], traits: Array, counts: csr_array, steps: Array, form: str, closed: int = 0) -> Self:
         """From how often each word had each tag, and how often each tag followed each."""
         shares = (steps.sum(axis=0) + 0.1) / (steps.sum() + 0.1 * len(tags))
         doubt = np.minimum(steps, 1).sum(axis=1, keepdims=True) + 1

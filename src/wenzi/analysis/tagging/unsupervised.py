@@ -36,10 +36,10 @@ class Induced(NamedTuple):
 
 
 class _Counts(NamedTuple):
-    emissions: "csr_array"  # how often each word has each tag
+    emissions: csr_array  # how often each word has each tag
     steps: Array  # how often each tag follows each
 
-    def plus(self, other: "_Counts") -> "_Counts":
+    def plus(self, other: _Counts) -> _Counts:
         return _Counts(self.emissions + other.emissions, self.steps + other.steps)
 
 

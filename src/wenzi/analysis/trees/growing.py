@@ -81,7 +81,8 @@ def _select(model: Any, rows: Array, wanted: Array, folds: Any) -> Array:
     small = DecisionTreeRegressor(max_leaf_nodes=64, min_samples_leaf=2, random_state=0)
     gain = 1e-4 * np.var(outputs, axis=0).mean() + 1e-300
     selector = SequentialFeatureSelector(small, tol=gain, scoring="neg_mean_squared_error", cv=folds)
-    return np.sort(tried[selector.fit(rows[:, tried], outputs.astype(float)).get_support()])
+    selected: Array = tried[selector.fit(rows[:, tried], outputs.astype(float)).get_support()]
+    return np.sort(selected)
 
 
 def _size(model: Any, rows: Array, wanted: Array, folds: Any) -> tuple[float, float]:

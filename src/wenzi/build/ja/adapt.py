@@ -4,11 +4,12 @@ from wenzi.build.ja.choosing import in_vocabulary
 from wenzi.build.ja.steps import analysed_texts
 from wenzi.build.job import Job
 from wenzi.build.progress import step
+from wenzi.lexicon.table import Lexicon
 from wenzi.lm import domain
 from wenzi.lm.ngrams import BackoffModel
 
 
-def adapt(job: Job, general: BackoffModel) -> BackoffModel:
+def adapt(job: Job, general: BackoffModel, _lexicon: Lexicon) -> BackoffModel:
     texts = analysed_texts(job)
     with step(job.track, "Adapting"):
         tokens = in_vocabulary(texts, general.vocabulary)

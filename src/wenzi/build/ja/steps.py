@@ -1,6 +1,5 @@
 """From Japanese files to the words of a model."""
 
-import re
 from collections.abc import Iterator
 from functools import cache, partial
 from pathlib import Path
@@ -37,8 +36,7 @@ def analysed_texts(job: Job) -> list[Analysed]:
 
 def _analyse_file(job: Job, path: Path) -> dict[str, Array]:
     lines = read_lines(path, job.encoding, job.lang)
-    for pattern, replacement in job.recipe.replace.items():
-        lines = [re.sub(pattern, replacement, line) for line in lines]
+    lines = list(map(job.recipe.replaced, lines))
     arrays = {}
     for number, (words, tokens) in enumerate(job.spread(analyse, (lines[part] for part in slices(len(lines), _LINES)))):
         arrays[f"words {number}"] = np.frombuffer("\n".join(map("\t".join, words)).encode(), np.uint8)

@@ -45,7 +45,7 @@ class Corpus:
     words: Array  # of the language model
 
     @classmethod
-    def read(cls, files: Iterable[Path], lang: str, folder: Path | None, encoding: str | None = None) -> "Corpus":
+    def read(cls, files: Iterable[Path], lang: str, folder: Path | None, encoding: str | None = None) -> Corpus:
         base, language = bundle.load(folder, lang), get_language(lang)
         parts: list[str] = []
         for path in files:
@@ -67,7 +67,7 @@ class Corpus:
     def ends(self) -> Array:
         return np.flatnonzero(self.words == EOS)
 
-    def split(self, fold: int, folds: int) -> tuple["Corpus", "Corpus"]:
+    def split(self, fold: int, folds: int) -> tuple[Corpus, Corpus]:
         """All but one fold, and that fold. Blocks of clauses are dealt out to the folds in turn."""
         blocks = np.arange(len(self.ends)) // np.clip(len(self.ends) // (4 * folds), 1, _BLOCK)
         held = np.repeat(blocks % folds == fold, np.diff(self.ends, prepend=-1))

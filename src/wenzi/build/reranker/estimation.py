@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import TypeVar
 
 import numpy as np
 
@@ -27,10 +26,9 @@ _PRIOR, _CAUTION = 0.3, 0.3  # as in a recipe
 _LEAST_GAIN = 3.0  # pruning drops an n-gram that adds less to the log likelihood of the text
 _ROUNDS = 2  # of Viterbi training
 _CHARACTER_ORDER = 5
-Value = TypeVar("Value")
 
 
-class _OnDemand(dict[str, Value]):
+class _OnDemand[Value](dict[str, Value]):
     def __init__(self, make: Callable[[str], Value]) -> None:
         self._make = make
 

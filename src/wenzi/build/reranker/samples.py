@@ -30,13 +30,13 @@ class Sample(NamedTuple):
     features: Features
 
     @classmethod
-    def joined(cls, parts: Sequence["Sample"]) -> "Sample":
+    def joined(cls, parts: Sequence[Sample]) -> Sample:
         firsts = np.cumsum([0, *(len(part.errors) for part in parts)])
         features = [p.features._replace(owners=p.features.owners + at) for p, at in zip(parts, firsts, strict=False)]
         sizes, errors = (np.concatenate([part[field] for part in parts]) for field in range(2))
         return cls(sizes, errors, Features(*map(np.concatenate, zip(*features, strict=True))))
 
-    def only(self, models: Sequence[int]) -> "Sample":
+    def only(self, models: Sequence[int]) -> Sample:
         columns = [*range(len(FIXED)), *(len(FIXED) + model for model in models)]
         return self._replace(features=self.features._replace(dense=self.features.dense[:, columns]))
 

@@ -8,12 +8,13 @@ from wenzi.build.progress import step
 from wenzi.build.zh import references
 from wenzi.build.zh.segmenting import SYMBOLS
 from wenzi.build.zh.steps import clean
+from wenzi.lexicon.table import Lexicon
 from wenzi.lm import domain
 from wenzi.lm.ngrams import BackoffModel
 from wenzi.lm.vocabulary import mark_sentences
 
 
-def adapt(job: Job, general: BackoffModel) -> BackoffModel:
+def adapt(job: Job, general: BackoffModel, _lexicon: Lexicon) -> BackoffModel:
     texts = clean(job, references.standard())
     with step(job.track, "Adapting"):
         return adapt_to(general, "".join(texts.values()))

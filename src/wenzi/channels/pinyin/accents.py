@@ -4,7 +4,7 @@ To the slips of any keyboard, pinyin adds two habits: fuzzy sounds, as when an a
 the initial of a syllable.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from itertools import product
 from pathlib import Path
@@ -18,7 +18,7 @@ _INITIAL = Manner(("initial",), ("initial",))
 _TWO_LETTER_INITIAL = _INITIAL._replace(choices=2)  # The initials zh, ch and sh may be typed as one letter or two.
 
 
-class _Part(NamedTuple):
+class Part(NamedTuple):
     """An initial or a final as it is typed, and the fuzzy habits that this shows."""
 
     letters: str
@@ -35,11 +35,13 @@ def fuzzy_habits() -> dict[str, list[str]]:
     return {habit: habit.split("-") for habit in usual_styles().habits if "-" in habit}
 
 
-def variants(layout: Layout, syllables: Mapping[str, int]) -> Iterator[Variant]:
-    """Every way in which each syllable may be typed in a layout."""
+def variants(
+    layout: Layout, syllables: Mapping[str, int], parts_of: Callable[[str], tuple[list[Part], list[Part]]]
+) -> Iterator[Variant]:
+    """Every way in which each syllable may be typed in a layout. `parts_of` is as `fuzzy_parts`."""
     near = neighbours(layout.keys)
     for syllable, sound in syllables.items():
-        initials, finals = _fuzzy_parts(syllable)
+        initials, finals = parts_of(syllable)
         fuzzy_chances = [habit for part in initials + finals for habit in part.habits]
         chances = ("initial", *fuzzy_chances)
 
@@ -59,15 +61,15 @@ def variants(layout: Layout, syllables: Mapping[str, int]) -> Iterator[Variant]:
             yield Variant(syllable[:2], sound, _TWO_LETTER_INITIAL)
 
 
-def _fuzzy_parts(syllable: str) -> tuple[list[_Part], list[_Part]]:
+def fuzzy_parts(syllable: str) -> tuple[list[Part], list[Part]]:
     """What the initial and the final of a syllable may each be typed as. The right form comes first."""
     initial, final = split_syllable(syllable)
-    initials = [_Part(initial)]
-    finals = [_Part(final)]
+    initials = [Part(initial)]
+    finals = [Part(final)]
     for habit, (meant, typed) in fuzzy_habits().items():
         is_habit_of_finals = meant[0] in "aei"
         if initial == meant and final:
-            initials.append(_Part(typed, (habit,)))
+            initials.append(Part(typed, (habit,)))
         elif is_habit_of_finals and final.endswith(meant):
-            finals.append(_Part(final.removesuffix(meant) + typed, (habit,)))
+            finals.append(Part(final.removesuffix(meant) + typed, (habit,)))
     return initials, finals

@@ -5,10 +5,11 @@ It gives the general typing model what is particular to pinyin: variants from `a
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from wenzi.channels.pinyin.accents import variants
+from wenzi.channels.pinyin.accents import fuzzy_parts, variants
 from wenzi.channels.pinyin.cutting import best_cuts
-from wenzi.channels.pinyin.keys import read_keys
+from wenzi.channels.pinyin.keys import read_keys, read_zhuyin
 from wenzi.channels.pinyin.layouts import Layout
+from wenzi.channels.pinyin.zhuyin import Keyboard
 from wenzi.channels.typing.channel import Keys, TypingChannel
 from wenzi.channels.typing.styles import Styles
 from wenzi.channels.typing.variants import Variant
@@ -28,7 +29,7 @@ class PinyinChannel(TypingChannel):
         self.name = layout.name
         self.syllable_keys = layout.keys
         if layout.is_full_pinyin:
-            self.keys_per_sound = _KEYS_PER_FULL_SYLLABLE
+            self.keys_per_sound, self.is_in_full = _KEYS_PER_FULL_SYLLABLE, True
         syllables = {name: sound for name, sound in sounds.items() if name.isalpha()}
         commonest_last = sorted(syllables, key=lambda syllable: frequencies[syllables[syllable]])
         self._exact_spellings = {spelling: each for each in commonest_last for spelling in layout.spellings(each)}
@@ -37,7 +38,7 @@ class PinyinChannel(TypingChannel):
         super().__init__(sounds, syllables, frequencies, styles)
 
     def variants(self, sounds: Mapping[str, int]) -> Iterator[Variant]:
-        return variants(self.layout, sounds)
+        return variants(self.layout, sounds, fuzzy_parts)
 
     def read(self, typed: str) -> Keys:
         return read_keys(typed, self.layout, self._exact_spellings)
@@ -45,7 +46,7 @@ class PinyinChannel(TypingChannel):
     def usual_form(self, typed: str) -> str:
         if self.layout.is_full_pinyin:
             return typed.replace(" ", "'").rstrip("'")
-        return typed.translate(self.layout.to_keys)
+        return typed
 
     def is_spelled(self, typed: str, may_go_on: bool = False) -> bool:
         boundaries = {0}  # These are the positions that whole syllables can reach.
@@ -78,3 +79,31 @@ class PinyinChannel(TypingChannel):
         if self.layout.is_full_pinyin and sound[0] in "aeo":
             return _BARE_VOWEL_COST
         return 0.0
+
+
+class ZhuyinChannel(PinyinChannel):
+    """Its typists give every tone, and their letters are Latin only after a capital."""
+
+    wrong_tone_cost = 7.0
+    lower_case_cost = 20.0
+
+    def __init__(self, sounds: Mapping[str, int], frequencies: Array, layout: Layout, styles: Styles) -> None:
+        super().__init__(sounds, frequencies, layout, styles)
+        syllables = {spelling.translate(layout.to_symbols) for spelling in self._exact_spellings}
+        self.keyboard = Keyboard(layout.meanings, syllables)
+
+    def read(self, typed: str) -> Keys:
+        return read_zhuyin(typed, self.layout, self.keyboard)
+
+    def usual_form(self, typed: str) -> str:
+        """It can be read again. So it has the standard keyboard's keys only if that is the user's."""
+        return self._standard_keys(typed) if self.name == "zhuyin" else self.keyboard.symbols_of(typed)
+
+    def in_full(self, typed: str) -> str:
+        return super().in_full(self._standard_keys(typed))
+
+    def cut(self, typed: str, sounds: Sequence[str]) -> list[int]:
+        return super().cut(self._standard_keys(typed), sounds)
+
+    def _standard_keys(self, typed: str) -> str:
+        return self.keyboard.symbols_of(typed).translate(self.layout.to_keys)

@@ -6,21 +6,20 @@ punctuation are masked. Every step gives one symbol for each key, so that positi
 
 import re
 import unicodedata
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from functools import lru_cache
 
 from wenzi.channels.pinyin.layouts import Layout
+from wenzi.channels.pinyin.zhuyin import ANY_TONE, LONGEST, SYMBOLS, TONE_MARKS, Keyboard
 from wenzi.channels.typing.channel import Keys
 from wenzi.channels.typing.links import ADDRESS, CAPITAL, DIGIT, FINISHED, JOINER, OTHER, TONE
 from wenzi.channels.typing.masking import is_plain, mask
 from wenzi.text.clauses import ADDRESS_PATTERN, NUMBER_PATTERN
 
 _TONE_MARKS = {"\u0304": 1, "\u0301": 2, "\u030c": 3, "\u0306": 3, "\u0300": 4}  # A breve often stands for a caron.
-_TONE_DIGITS = {"0": 0, "1": 1, "2": 2, "3": 3, "4": 4, "5": 0}  # The neutral tone, 0 or 5, is read as any tone.
-_LOOKALIKES = {"ɑ": "a", "ɡ": "g", "‘": "'", "’": "'", "ʼ": "'", "′": "'", "ˉ": " "}
+_LOOKALIKES = {"ɑ": "a", "ɡ": "g", "‘": "'", "’": "'", "ʼ": "'", "′": "'"}
 _CHINESE_PUNCTUATION = "，；！？（）"  # These must not be folded to ASCII, where they may be keys.
 _SYMBOL_CATEGORIES = ("No", "Nl", "So")  # Nor must the likes of ①, Ⅰ and ⓐ.
-_LONGEST_ZHUYIN = 3  # A syllable has no more keys than this, besides its tone.
 
 _DECOMPOSED_LETTER = re.compile("[A-Za-zɑüÜ][\u0300-\u030c]+")
 _COLON_UMLAUT = re.compile(r"(?<=[LlNn])u:(?=e?[1-5])")  # Dictionaries write lü4 as lu:4.
@@ -33,19 +32,28 @@ _NOT_A_SYMBOL = re.compile(f"[^a-z;{JOINER}{DIGIT}{ADDRESS}]")
 
 
 def read_keys(typed: str, layout: Layout, spellings: Container[str]) -> Keys:
-    """Read a line in some layout. `spellings` are those of all syllables, which tell a tone digit from a number."""
+    """Read a line of letters. `spellings` are those of all syllables, which tell a tone digit from a number."""
     if is_plain(typed):
         return Keys.plain(typed, typed)
 
     typed = _DECOMPOSED_LETTER.sub(_compose, typed)
     typed = _COLON_UMLAUT.sub("ü", typed)
-    folded = list(map(_fold, typed.translate(layout.to_keys)))
-    keys = "".join([key for key, _ in folded])
-    traits = bytearray([key_traits for _, key_traits in folded])
-    if layout.tones:
-        return Keys(typed, _read_zhuyin(keys, traits, layout), bytes(traits))
+    keys, traits = _folded(typed)
     symbols = _read_letters(keys, traits, layout, spellings)
     return Keys(typed, _read_model_numbers(typed, symbols), bytes(traits))
+
+
+def read_zhuyin(typed: str, layout: Layout, keyboard: Keyboard) -> Keys:
+    """Read a line of keys or of symbols."""
+    keys, traits = _folded(typed)
+    plain = [own if own in SYMBOLS + TONE_MARKS else key for own, key in zip(typed, keys, strict=True)]
+    standard = keyboard.symbols_of("".join(plain))
+    return Keys(typed, _read_zhuyin(standard, traits, layout), bytes(traits))
+
+
+def _folded(typed: str) -> tuple[str, bytearray]:
+    folded = list(map(_fold, typed))
+    return "".join([key for key, _ in folded]), bytearray([traits for _, traits in folded])
 
 
 def is_letter(key: str) -> bool:
@@ -59,7 +67,7 @@ def _read_letters(keys: str, traits: bytearray, layout: Layout, spellings: Conta
     symbols = keys
     if "." in symbols or ":" in symbols:  # Every address holds one of these, and the pattern is slow.
         symbols = mask(ADDRESS_PATTERN, ADDRESS, symbols)
-    symbols = _read_tone_digits(symbols, traits, spellings)
+    symbols = _read_tone_digits(symbols, traits, spellings, layout.tone_digits)
     if ";" in symbols:
         symbols = _read_semicolons(symbols, layout)
     if " " in symbols or "'" in symbols:
@@ -77,23 +85,23 @@ def _read_model_numbers(typed: str, symbols: str) -> str:
     return symbols
 
 
-def _read_tone_digits(symbols: str, traits: bytearray, spellings: Container[str]) -> str:
+def _read_tone_digits(symbols: str, traits: bytearray, spellings: Container[str], tones: Mapping[str, int]) -> str:
     """Digits are tones only if every syllable of the line has one. Then they become joiners, and go into `traits`."""
-    if not all(_is_syllable_with_tone(found, spellings) for found in _LETTERS_AND_DIGITS.finditer(symbols)):
+    if not all(_is_syllable_with_tone(found, spellings, tones) for found in _LETTERS_AND_DIGITS.finditer(symbols)):
         return symbols
     for found in _LETTERS_AND_DIGITS.finditer(symbols):
         letters, digit = found.groups()
         last = found.end(1) - 1
         toned = last if letters in spellings else last - 1  # The tone is not that of the suffix r.
-        traits[toned] |= _TONE_DIGITS[digit]
+        traits[toned] |= tones[digit]
         traits[last] |= FINISHED
     return _LETTERS_AND_DIGITS.sub(rf"\1{JOINER}", symbols)
 
 
-def _is_syllable_with_tone(found: re.Match[str], spellings: Container[str]) -> bool:
+def _is_syllable_with_tone(found: re.Match[str], spellings: Container[str], tones: Container[str]) -> bool:
     """Whether a match is one syllable, perhaps with the suffix r, and then one tone digit."""
     letters, digits = found.groups()
-    return digits in _TONE_DIGITS and (letters in spellings or letters.removesuffix("r") in spellings)
+    return digits in tones and (letters in spellings or letters.removesuffix("r") in spellings)
 
 
 def _read_semicolons(symbols: str, layout: Layout) -> str:
@@ -103,34 +111,31 @@ def _read_semicolons(symbols: str, layout: Layout) -> str:
     return _KEY_PAIR_OR_SEMICOLON.sub(lambda found: OTHER if found[0] == ";" else found[0], symbols)
 
 
-def _read_zhuyin(keys: str, traits: bytearray, layout: Layout) -> str:
-    """The symbols of Zhuyin. Tone keys are moved into `traits`.
-
-    A tone key ends a syllable. So does a space, which is the key of the first tone but is read as any tone.
-    """
+def _read_zhuyin(line: str, traits: bytearray, layout: Layout) -> str:
+    """From Zhuyin's own symbols to the keys of the standard keyboard. Tone marks are moved into `traits`."""
     symbols = []
     previous = OTHER
-    for position, key in enumerate(keys):
-        if key in layout.keys:
+    for position, key in enumerate(line):
+        if key in SYMBOLS:
             symbol = key
-        elif previous in layout.keys and (key in layout.tones or key in " '"):
+        elif previous in SYMBOLS and key in TONE_MARKS + ANY_TONE:
             symbol = JOINER
             traits[position - 1] &= ~TONE
-            traits[position - 1] |= layout.tones.get(key, 0)
-            _mark_finished(keys, traits, position, layout)
+            traits[position - 1] |= TONE_MARKS.find(key) + 1
+            _mark_finished(line, traits, position)
         elif previous == JOINER and key == " ":
             symbol = JOINER
         else:
             symbol = OTHER
         symbols.append(symbol)
         previous = symbol
-    return "".join(symbols)
+    return "".join(symbols).translate(layout.to_keys)
 
 
-def _mark_finished(keys: str, traits: bytearray, stop: int, layout: Layout) -> None:
+def _mark_finished(line: str, traits: bytearray, stop: int) -> None:
     """Mark the keys that may belong to the Zhuyin syllable that ends at `stop`."""
-    for position in reversed(range(max(stop - _LONGEST_ZHUYIN, 0), stop)):
-        if keys[position] not in layout.keys:
+    for position in reversed(range(max(stop - LONGEST, 0), stop)):
+        if line[position] not in SYMBOLS:
             break
         traits[position] |= FINISHED
 

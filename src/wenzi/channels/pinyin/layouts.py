@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 _INITIAL_AND_FINAL = re.compile(r"([zcs]h|[^aeiouv]|)(.*)")
+_TONE_DIGITS = {"0": 0, "1": 1, "2": 2, "3": 3, "4": 4, "5": 0}  # The neutral tone, 0 or 5, is read as any tone.
 _INITIALS_BEFORE_UMLAUT = ("j", "q", "x", "y")  # After these, a written u is really ü, which is typed as v.
 
 
@@ -28,12 +29,16 @@ class Layout:
         self.is_full_pinyin = name == "pinyin"
         self._table = _table_of(name)
         self.tones: dict[str, int] = self._table.get("tones", {})  # The tone of each key that ends a syllable.
+        self.tone_digits = _TONE_DIGITS
         self.care: float = self._table.get("care", 1)  # Every habit is this many times rarer than usual.
 
         # Only Zhuyin has symbols of its own on the keys.
         symbols, keys = self._table.get("keyboard", ("", ""))
         self.to_keys = str.maketrans(symbols, keys)
         self.to_symbols = str.maketrans(keys, symbols)
+        # This has what each key stands for on the user's own keyboard. All else goes by the standard one.
+        own_keys = self._table.get("keys", "").split()
+        self.meanings = {word[0]: word[1:] for word in own_keys} or dict(zip(keys, symbols, strict=True))
         if not keys:
             keys = string.ascii_lowercase + "".join(self._table["finals"].values())
         self.keys = "".join(sorted(set(keys) - {" ", *self.tones}))

@@ -39,7 +39,7 @@ class Heard(NamedTuple):
     best: float  # The score of the best path.
 
     @classmethod
-    def of_lattice(cls, links: Iterable[Sequence[Any]], ends: tuple[Hashable, Hashable] = (None, None)) -> "Heard":
+    def of_lattice(cls, links: Iterable[Sequence[Any]], ends: tuple[Hashable, Hashable] = (None, None)) -> Heard:
         """From links with the fields of a `Link`. `ends` names the first and the last node, if they are in doubt."""
         checked = [_checked(link, number) for number, link in enumerate(links, 1)]
         if not 0 < len(checked) <= MAX_ARCS:
@@ -64,7 +64,7 @@ class Heard(NamedTuple):
         return cls(kept, best)
 
     @classmethod
-    def of_list(cls, hypotheses: Iterable[tuple[str | Sequence[str], float]]) -> "Heard":
+    def of_list(cls, hypotheses: Iterable[tuple[str | Sequence[str], float]]) -> Heard:
         """From the N best hypotheses. Each is its syllables, spaced or in a list, and its score."""
         links: list[Link] = []
         children: dict[tuple[int, str], int] = {}  # Hypotheses that begin alike share their nodes, as in a trie.
@@ -85,7 +85,7 @@ class Heard(NamedTuple):
         return cls.of_lattice(links, (0, _END))
 
     @classmethod
-    def of_posteriors(cls, matrix: ArrayLike, labels: Iterable[str]) -> "Heard":
+    def of_posteriors(cls, matrix: ArrayLike, labels: Iterable[str]) -> Heard:
         """From a network trained by CTC: a row for each frame, of probabilities, their logs, or logits.
 
         The blank is the label that is named so. A run of one label is one syllable.
@@ -156,7 +156,7 @@ def _log_posteriors(matrix: ArrayLike, labels: int) -> Any:
     """Check a matrix of probabilities, their logs or logits, and normalise each row to log probabilities."""
     try:
         values = np.array(matrix, float, ndmin=2)
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         raise WenziError("the posteriors are no matrix of numbers; give a row for each frame") from None
     if values.ndim == 3 and len(values) == 1:  # This is a batch of one utterance.
         values = values[0]

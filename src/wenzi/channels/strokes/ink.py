@@ -36,7 +36,7 @@ class Ink(NamedTuple):
     bounds: Array  # Stroke s has the points bounds[s]:bounds[s + 1].
 
     @classmethod
-    def of(cls, strokes: Strokes) -> "Ink":
+    def of(cls, strokes: Strokes) -> Ink:
         """Check some strokes, and scale them into the unit square."""
         if isinstance(strokes, str | dict) or not hasattr(strokes, "__len__") or not len(strokes):
             raise WenziError("there are no strokes; give a list of them, each a list of [x, y]")

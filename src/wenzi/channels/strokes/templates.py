@@ -33,7 +33,7 @@ class Templates(NamedTuple):
     sketches: Array  # The few numbers to which each template's direction map is projected.
 
     @classmethod
-    def of(cls, characters: Sequence[str], inks: Sequence[Ink]) -> "Templates":
+    def of(cls, characters: Sequence[str], inks: Sequence[Ink]) -> Templates:
         """Templates that have no sketches yet."""
         sizes = [np.diff(ink.bounds) for ink in inks]
         points = np.concatenate([MAX_COORDINATE * ink.points.ravel() for ink in inks])
@@ -46,7 +46,7 @@ class Templates(NamedTuple):
         )
 
     @classmethod
-    def load(cls, folder: Path, sources: Sequence[str] = SOURCES) -> "Templates":
+    def load(cls, folder: Path, sources: Sequence[str] = SOURCES) -> Templates:
         files = [arrayfile.read(folder / name, FORMAT).arrays for name in sources]
         return cls._make(np.concatenate([file[field] for file in files]) for field in cls._fields)
 
@@ -74,7 +74,7 @@ class Weights(NamedTuple):
     measures: Array  # The weight of each feature of a match in its cost.
 
     @classmethod
-    def load(cls, folder: Path) -> "Weights":
+    def load(cls, folder: Path) -> Weights:
         stored = cls(**arrayfile.read(folder / WEIGHTS, WEIGHTS_FORMAT).arrays)
         return stored._replace(projection=stored.projection.reshape(len(stored.centre), -1))
 

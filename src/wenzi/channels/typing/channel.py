@@ -21,6 +21,7 @@ from wenzi.channels.typing.styles import Styles
 from wenzi.channels.typing.table import UNIT, VariantTable, backwards_index
 from wenzi.channels.typing.variants import Manner, Variant
 from wenzi.core.compiled import Array, steady
+from wenzi.lexicon.match import WRONG_TONE_COST
 from wenzi.text.clauses import BREAK, LATIN, NUMBER
 
 _FREQUENCY_WEIGHT = 0.5  # A sound's log frequency counts for only this much in pruning, as its context is unknown.
@@ -37,7 +38,7 @@ class Keys(NamedTuple):
     traits: bytes
 
     @classmethod
-    def plain(cls, typed: str, symbols: str) -> "Keys":
+    def plain(cls, typed: str, symbols: str) -> Keys:
         """A line in which no key has any trait."""
         return cls(typed, symbols, bytes(len(symbols)))
 
@@ -48,6 +49,9 @@ class TypingChannel(ABC):
     name: str  # The name of the keyboard layout.
     keys_per_sound = 2.0  # How many keys a sound takes on average.
     syllable_keys = ""  # Any punctuation among these keys spells a part of a syllable, and ends no clause.
+    is_in_full = False  # If so, each sound is spelled out in Latin letters.
+    wrong_tone_cost = WRONG_TONE_COST
+    lower_case_cost = 0.7  # Latin text that starts with no capital costs this much more.
 
     def __init__(self, sounds: Mapping[str, int], typed: Mapping[str, int], frequencies: Array, styles: Styles) -> None:
         """`sounds` gives the number of each of the lexicon's sounds, and `typed` holds those that keys can spell."""
@@ -63,6 +67,7 @@ class TypingChannel(ABC):
             looks_ahead=self._table.looks_ahead,
             english_ranks=backwards_index(english),
             english_endings=backwards_index(endings),
+            lower_case_cost=int(UNIT * self.lower_case_cost),
             stand_ins=np.array([sounds[BREAK], sounds[NUMBER], sounds[LATIN]], np.int64),
         )
         self._joining_costs = np.zeros(len(frequencies), np.int64)

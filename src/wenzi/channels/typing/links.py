@@ -48,7 +48,6 @@ _LINKS_PER_START = 6  # A spelling may end in four ways, and two of those may al
 
 _CAPITAL_COST = 500  # A syllable holds a capital letter.
 _SPLITTING_COST = 2500  # A sound starts inside a syllable that a tone key has ended.
-_LOWER_CASE_COST = 700  # Latin letters start with no capital.
 _UNLISTED_COST = 1000  # Latin letters are no listed word,
 _UNLISTED_LETTER_COST = 1300  # and then each of them costs this too.
 
@@ -76,6 +75,7 @@ class Spellings(NamedTuple):
     looks_ahead: bool  # Whether any spelling depends on the key after it.
     english_ranks: Array  # A hash table from English words to their ranks by frequency.
     english_endings: Array  # A hash table of the last `ENDING_LENGTH` letters of those words.
+    lower_case_cost: int  # Latin letters start with no capital.
     stand_ins: Array  # The sound of each stand-in.
 
 
@@ -229,7 +229,7 @@ def _add_latin_words(spellings: Spellings, line: Line, last: int, stop: int, lin
             if length == ENDING_LENGTH:
                 may_be_listed = look_up(spellings.english_endings, code) != ABSENT
         if not line.traits[start] & CAPITAL:
-            cost += _LOWER_CASE_COST
+            cost += spellings.lower_case_cost
         count = _add_stand_in(links, count, start, stop, LATIN_STAND_IN, cost)
     return count
 

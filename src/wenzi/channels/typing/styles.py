@@ -31,7 +31,7 @@ class Styles:
     setting: str = "typing"  # The user's own styles are under this name.
 
     @classmethod
-    def of(cls, tables: Mapping[str, Any], defaults: "Styles | None" = None) -> "Styles":
+    def of(cls, tables: Mapping[str, Any], defaults: Styles | None = None) -> Styles:
         """Read a TOML table for each style. A missing rate is that of the first style, or else of the defaults."""
         setting = defaults.setting if defaults else cls.setting
         if not 1 <= len(tables) <= MAX_STYLES or not all(isinstance(table, dict) for table in tables.values()):
@@ -62,14 +62,14 @@ class Styles:
             tables.append("\n".join(lines) + "\n")
         return "\n".join(tables)
 
-    def with_care(self, care: float) -> "Styles":
+    def with_care(self, care: float) -> Styles:
         """A copy in which the first style's rates, and the other styles' shares, are `care` times lower."""
         shares = np.append(self.shares[0], self.shares[1:] / care)
         is_as_in_first_style = self.rates == self.rates[:, :1]
         rates = np.where(is_as_in_first_style, self.rates / care, self.rates)
         return replace(self, shares=shares / shares.sum(), rates=rates)
 
-    def at_least(self, rates: Mapping[str, float]) -> "Styles":
+    def at_least(self, rates: Mapping[str, float]) -> Styles:
         """A copy for a person who is known to have some habits at these rates or higher."""
         floors = [[rates.get(habit, 0.0)] for habit in self.habits]
         return replace(self, rates=np.maximum(self.rates, floors))

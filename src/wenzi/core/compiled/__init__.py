@@ -1,7 +1,7 @@
 """How hot loops are compiled: decorators over Numba, which share their options and their cache."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -14,19 +14,18 @@ from wenzi.core.compiled.cache import keep_on_disk
 
 Array = NDArray[Any]
 Record = Any  # one element of a structured array; compiled code reads its fields as attributes
-Function = TypeVar("Function", bound=Callable[..., Any])
 widen = cast(Callable[[Any], int], np.int64)  # in compiled code, `int` leaves a narrow integer as it is
 single = cast(Callable[[Any], float], np.float32)
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that Python calls. It runs without the GIL, and is cached on disk."""
     dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
     keep_on_disk(dispatcher)
     return cast(Function, dispatcher)
 
 
-def steady(function: Function) -> Function:
+def steady[Function: Callable[..., Any]](function: Function) -> Function:
     """A kernel, for one caller whose arguments never change their types.
 
     Those are looked at in the first call only. Numba would look each time, at a microsecond for each named tuple.
@@ -41,18 +40,18 @@ def steady(function: Function) -> Function:
     return cast(Function, call)
 
 
-def routine(function: Function) -> Function:
+def routine[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that kernels call, and that allocates."""
     return cast(Function, register_jitable(error_model="numpy", no_cfunc_wrapper=True)(function))
 
 
-def inline(function: Function, **options: Any) -> Function:
+def inline[Function: Callable[..., Any]](function: Function, **options: Any) -> Function:
     """Compile a function into its callers. It may not allocate, which spares it all reference counting."""
     options |= {"error_model": "numpy", "no_cfunc_wrapper": True, "forceinline": True, "_nrt": False}
     return cast(Function, register_jitable(**options)(function))
 
 
-def unordered(function: Function) -> Function:
+def unordered[Function: Callable[..., Any]](function: Function) -> Function:
     """`inline`, for sums that may be added up in any order, and so several terms at a time."""
     return inline(function, fastmath={"reassoc", "contract", "nsz"})
 

@@ -5,15 +5,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import typer
 
 from wenzi.core.errors import WenziError, needing
 from wenzi.core.limits import check_language
 from wenzi.frontends.cli.options import Encoding, Lang, ModelFolder, RawText, texts_in
-
-Item = TypeVar("Item")
 
 
 def build(
@@ -62,7 +60,7 @@ def build(
     print(f"wenzi: {output} holds {made.sizes[0]:,} words and {sum(made.sizes[1:]):,} longer n-grams", file=sys.stderr)
 
 
-def _track(items: Sequence[Item], description: str) -> Iterable[Item]:
+def _track[Item](items: Sequence[Item], description: str) -> Iterable[Item]:
     from rich.console import Console
     from rich.progress import track
 

@@ -77,9 +77,9 @@ def _from_stdin(encoding: str | None, lang: str) -> Iterator[list[tuple[str, str
         yield lines
 
 
-def _plain(typed: str, candidates: "list[Candidate]") -> str:
+def _plain(typed: str, candidates: list[Candidate]) -> str:
     return "\t".join([candidate.text for candidate in candidates])
 
 
-def _json(typed: str, candidates: "list[Candidate]") -> str:
+def _json(typed: str, candidates: list[Candidate]) -> str:
     return json.dumps({"input": typed, "candidates": [each.as_json() for each in candidates]}, ensure_ascii=False)

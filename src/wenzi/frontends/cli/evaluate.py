@@ -126,7 +126,7 @@ def _evaluate_typing(
         print(f"{row['bursts']:7}  {row['missed']:8.2f}  {row['unlearned']:16.2f}  {row['set']}")
 
 
-def _print_table(rows: "list[tuple[str, Report]]", n: int) -> None:
+def _print_table(rows: list[tuple[str, Report]], n: int) -> None:
     print(f"{'lines':>7}  {'CER %':>6}  {'95% interval':>14}  {'exact %':>7}  {f'best of {n}':>12}  set")
     for name, (lines, cer, (low, high), exact, oracle) in rows:
         print(f"{lines:7}  {cer:6.2f}  {f'{low:.2f} to {high:.2f}':>14}  {exact:7.1f}  {oracle:12.2f}  {name}")

@@ -9,10 +9,10 @@ app = typer.Typer(no_args_is_help=True, help="Type in any program on a Linux des
 
 @app.command()
 def install() -> None:
-    """Register Wenzi Pinyin and Wenzi Japanese for this user. Run it again after an upgrade."""
+    """Register Wenzi's input methods for this user. Run it again after an upgrade."""
     from wenzi.frontends.ibus.install import install
 
-    _tell("Wenzi Pinyin and Wenzi Japanese are registered.", install())
+    _tell("Wenzi is registered.", install())
 
 
 @app.command()

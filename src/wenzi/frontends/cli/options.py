@@ -20,7 +20,7 @@ def without_strays(files: list[Path] | None) -> list[Path] | None:
     return files
 
 
-Lang = Annotated[str, typer.Option(help=f"The language: {' or '.join(LANGUAGES)}.")]
+Lang = Annotated[str, typer.Option(help=f"The language: {', '.join(LANGUAGES)}.")]
 ModelFolder = Annotated[
     Path | None,
     typer.Option("--model", metavar="DIR", help="A folder from `wenzi build`, in place of the bundled model."),

@@ -106,7 +106,7 @@ def _named(models: str) -> Sequence[str]:
     return {"all": RERANKING_MODELS, "none": ()}.get(models, tuple(dict.fromkeys(listed("--models", models, str))))
 
 
-def _read(text: list[Path], lang: str, model: Path | None, encoding: str | None) -> "Corpus":
+def _read(text: list[Path], lang: str, model: Path | None, encoding: str | None) -> Corpus:
     from wenzi.build.reranker.corpus import Corpus
     from wenzi.build.reranker.rotation import check_size
 
@@ -121,7 +121,7 @@ def _read_heads(path: Path | None, encoding: str | None) -> dict[str, bool]:
     return read_headwords(path, encoding) if path else {}
 
 
-def _written(result: "Result | None") -> str:
+def _written(result: Result | None) -> str:
     if result is None:
         return ""
     value, low, high = result.reduction

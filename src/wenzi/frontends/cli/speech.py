@@ -94,7 +94,7 @@ def train(
     print("wenzi:", ", ".join(f"{name} {weight:.2f}" for name, weight in weights._asdict().items()), file=sys.stderr)
 
 
-def _read(files: list[Path], labels: Path | None, encoding: str | None) -> "Iterator[tuple[str, Utterance]]":
+def _read(files: list[Path], labels: Path | None, encoding: str | None) -> Iterator[tuple[str, Utterance]]:
     from wenzi.channels.speech.files import read_labels, read_utterances
 
     names = read_labels(labels, encoding) if labels else ()

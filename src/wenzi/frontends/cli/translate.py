@@ -55,7 +55,7 @@ def train(
     train_model(read_pairs(files, encoding), output, lambda step: print(f"wenzi: {step}", file=sys.stderr))
 
 
-def _json(found: "list[Translation]") -> str:
+def _json(found: list[Translation]) -> str:
     candidates = [
         {"text": text, "scores": scores._asdict(), "trees": [list(map(str, pair)) for pair in trees]}
         for text, scores, trees in found

@@ -24,7 +24,7 @@ def add_word(
     text: Annotated[str, typer.Argument(help="A word, a name, an address or any other line of text.")],
     keys: Annotated[str, typer.Argument(help="Its pinyin or kana, or any code. By default, its usual reading.")] = "",
     place: Annotated[int | None, typer.Option(min=1, max=99, help="Its place among the candidates for a code.")] = None,
-    lang: Annotated[str, typer.Option(help=f"{' or '.join(LANGUAGES)}. By default, ja if there are kana.")] = "",
+    lang: Annotated[str, typer.Option(help=f"{', '.join(LANGUAGES)}. By default, ja if there are kana.")] = "",
     conjugation: Annotated[str, typer.Option(help="For a Japanese verb or adjective: 五段, 一段 or 形容詞.")] = "",
 ) -> None:
     """Add one word under its reading, or a phrase under a code."""
@@ -46,7 +46,7 @@ def import_words(
         typer.Argument(help="TSV or CSV, or lists of Rime, fcitx5, Sogou, QQ, Mozc, MS-IME, ATOK, Gboard or SKK."),
     ],
     lang: Annotated[
-        str, typer.Option(help=f"{' or '.join(LANGUAGES)}, for words with no reading, codes and legacy encodings.")
+        str, typer.Option(help=f"{', '.join(LANGUAGES)}, for words with no reading, codes and legacy encodings.")
     ] = "",
     encoding: Encoding = None,
     form: Annotated[str, typer.Option("--format", help=f"{', '.join(WORD_LISTS)}. Else by the contents.")] = "",
@@ -139,7 +139,7 @@ def forget_words(
 ) -> None:
     """Remove words, with the picks that hold them and their traces in the history."""
     from wenzi.text.script import Script
-    from wenzi.user.simplified import simplified_forms
+    from wenzi.user.respelling import simplified_forms
 
     if bool(words) == everything or "" in (words or []):
         raise WenziError("name the words to forget, or else give --all")
@@ -162,16 +162,17 @@ def _counted(count: int, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
-def _reader(lang: str) -> "Reader":
+def _reader(lang: str) -> Reader:
     from wenzi.languages import get_language
     from wenzi.models import bundle
     from wenzi.user.readings import Reader
 
     language = get_language(lang)
-    return Reader(bundle.load(None, language.code).dictionary(), language.has_simplified_lexicon)
+    dictionary = bundle.load(None, language.code).dictionary()
+    return Reader(dictionary, language.has_simplified_lexicon, language.learning.reading_prefix)
 
 
-def _store() -> "Store":
+def _store() -> Store:
     from wenzi.user.store import Store, user_folder
 
     return Store(user_folder())

@@ -1,8 +1,8 @@
 """One engine object of IBus, over a session."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -188,13 +188,19 @@ class Adapter:
         self._act(Session.reset)
         if key == "InputMode" and self._session:
             self._session.english = not self._session.english
-        elif key == "punctuation" or (key in self._language.scripts and is_on):
-            try:
-                save_setting(self._engines.folder, *((key, is_on) if key == "punctuation" else ("script", key)))
-                self._open()
-            except (WenziError, OSError) as error:
-                self._report(f"Wenzi: {error}")
+        elif key == "punctuation":
+            self._save(key, is_on)
+        for setting, names in self._choices().items():
+            if key in names and is_on:
+                self._save(setting, key)
         self._update_menu()
+
+    def _save(self, setting: str, value: str | bool) -> None:
+        try:
+            save_setting(self._engines.folder, setting, value)
+            self._open()
+        except (WenziError, OSError) as error:
+            self._report(f"Wenzi: {error}")
 
     def _menu(self) -> list[Variant]:
         if not (self._session and self._engine):
@@ -205,18 +211,21 @@ class Adapter:
         else:
             label, symbol = "Switch to English", desktop.symbol
         menu = [wire.item("InputMode", wire.Kind.NORMAL, label, symbol=symbol)]
-        if self._language.scripts:
-            menu.append(wire.item("script", wire.Kind.MENU, "Script", items=self._scripts()))
+        menu += [wire.item(each, wire.Kind.MENU, each.title(), items=self._options(each)) for each in self._choices()]
         if desktop.punctuation_label:
             is_on = self._engine.settings.punctuation
             menu.append(wire.item("punctuation", wire.Kind.TOGGLE, desktop.punctuation_label, checked=is_on))
         return menu
 
-    def _scripts(self) -> list[Variant]:
-        now = self._engine and self._engine.settings.script
-        names = self._language.scripts
+    def _choices(self) -> dict[str, Sequence[str]]:
+        """The settings that have a menu of their own."""
+        choices = {"script": self._language.scripts, "layout": self._language.layouts}
+        return {setting: names for setting, names in choices.items() if names}
+
+    def _options(self, setting: str) -> list[Variant]:
+        now, names = self._engine and getattr(self._engine.settings, setting), self._choices()[setting]
         return [wire.item(name, wire.Kind.RADIO, name.replace("-", " ").title(), checked=name == now) for name in names]
 
     def _update_menu(self) -> None:
-        for item in self._menu() + self._scripts():
+        for item in chain(self._menu(), *map(self._options, self._choices())):
             self._emit("UpdateProperty", "v", item)

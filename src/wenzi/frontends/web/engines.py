@@ -6,15 +6,12 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from threading import Lock
-from typing import TypeVar
 
 from wenzi.core.errors import WenziError
 from wenzi.engine import Engine
 from wenzi.frontends.web.guard import Role
 from wenzi.frontends.web.schema import EngineChoice
 from wenzi.languages import get_language
-
-Value = TypeVar("Value")
 
 
 class Engines:
@@ -25,7 +22,7 @@ class Engines:
         self._made: dict[tuple[str, str | None, bool], Engine] = {}
         self._lock, self._threads = Lock(), ThreadPoolExecutor(8)
 
-    async def run(self, work: Callable[[], Value]) -> Value:
+    async def run[Value](self, work: Callable[[], Value]) -> Value:
         """Away from the thread that answers keys."""
         return await asyncio.get_running_loop().run_in_executor(self._threads, work)
 

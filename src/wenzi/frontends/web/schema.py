@@ -23,7 +23,9 @@ else:
     Lang = Literal[LANGUAGES]
     Script = Literal[SCRIPTS]
 
-Keys = Annotated[str, Field(max_length=MAX_COMPOSITION, description="Pinyin, kana or romaji", examples=["nihao"])]
+Keys = Annotated[
+    str, Field(max_length=MAX_COMPOSITION, description="Pinyin, Jyutping, kana or romaji", examples=["nihao"])
+]
 Context = Annotated[str, Field(max_length=MAX_CONTEXT, description="The text before the keys")]
 Count = Annotated[int, Field(ge=1, le=MAX_N, description="The most candidates to give")]
 

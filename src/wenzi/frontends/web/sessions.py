@@ -80,6 +80,7 @@ class Visitor:
             "role": self._role,
             "lang": self._engine.lang,
             "script": self._engine.settings.script,
+            "layout": self._engine.pipeline.channel.name,
             **{mode: getattr(session, mode) for mode in _KEPT_MODES},
         }
 

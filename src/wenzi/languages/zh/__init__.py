@@ -2,17 +2,21 @@
 
 from pathlib import Path
 
-from wenzi.channels.pinyin import PinyinChannel
+from wenzi.channels.pinyin.channel import PinyinChannel, ZhuyinChannel
 from wenzi.channels.pinyin.layouts import Layout
 from wenzi.core.limits import LAYOUTS, SCRIPTS
 from wenzi.languages.zh.function_words import FUNCTION_WORDS
 from wenzi.languages.zh.session import ChineseSession
 from wenzi.languages.zh.sources import EXTRA_SOURCES, FIRST_SOURCES
 from wenzi.languages.zh.styles import styles_of
+from wenzi.languages.zh.zhuyin.session import ZhuyinSession
 from wenzi.lexicon.dictionary import Dictionary
 from wenzi.pipeline.language import Desktop, Language, NeuralModel
+from wenzi.pipeline.pipeline import Pipeline
 from wenzi.pipeline.rescoring import Depth
 from wenzi.search.viterbi import Beam
+from wenzi.session.hints import BackgroundRescorer
+from wenzi.session.session import Session
 from wenzi.text.clauses import HAN
 from wenzi.user.history import Weights
 from wenzi.user.settings import Settings
@@ -20,7 +24,14 @@ from wenzi.user.weighing import Learning
 
 
 def _make_channel(dictionary: Dictionary, settings: Settings) -> PinyinChannel:
-    return PinyinChannel(dictionary.sounds, dictionary.frequencies, Layout(settings.layout), styles_of(settings))
+    layout = Layout(settings.layout)
+    kind = ZhuyinChannel if layout.tones else PinyinChannel
+    return kind(dictionary.sounds, dictionary.frequencies, layout, styles_of(settings))
+
+
+def _make_session(pipeline: Pipeline, background: BackgroundRescorer | None) -> Session:
+    kind = ZhuyinSession if isinstance(pipeline.channel, ZhuyinChannel) else ChineseSession
+    return kind(pipeline, background)
 
 
 def _sounds_of(text: str, dictionary: Dictionary) -> list[list[str]]:
@@ -31,7 +42,7 @@ LANGUAGE = Language(
     code="zh",
     name="Chinese",
     make_channel=_make_channel,
-    make_session=ChineseSession,
+    make_session=_make_session,
     sounds_of=_sounds_of,
     beam=Beam(32, 3.5),
     letters=HAN,

@@ -33,13 +33,11 @@ class Composition:
         before, layout = self.keys[: self.cursor], self.layout
         if key.isascii() and key.isalpha():
             return True
-        if layout.name == "pinyin" and is_letter(key):
+        if layout.is_full_pinyin and is_letter(key):
             return True
-        if layout.tones:
-            return key in layout.keys or (key in (" ", *layout.tones) and bool(before) and before[-1] in layout.keys)
         if goes_on_address(before, key, context):
             return True
-        if _FIGURES.fullmatch(before + key) and (before[0] == "V" or layout.name == "pinyin"):
+        if _FIGURES.fullmatch(before + key) and (before[0] == "V" or layout.is_full_pinyin):
             return True
         if key == ";" and key in layout.keys:
             return len(_LAST_RUN.findall(before[-200:])[0]) % 2 == 1

@@ -4,7 +4,6 @@ import numpy as np
 
 from wenzi.core.compiled import Array, kernel, widen
 from wenzi.lexicon.index import Index
-from wenzi.lexicon.match import WRONG_TONE_COST
 from wenzi.lm.trie import Trie
 from wenzi.pipeline.first_words import FIRST_WORD, keep_best
 from wenzi.pipeline.kernel import Workspace
@@ -29,7 +28,7 @@ def openings(trie: Trie, index: Index, workspace: Workspace, spans: Array, arcs:
         for span in spans[workspace.bounds[arc.end] : workspace.bounds[arc.end + 1]]:
             if span.start > 0:
                 continue
-            typing_cost = span.channel_cost + WRONG_TONE_COST * span.wrong_tones
+            typing_cost = span.channel_cost + span.tone_cost
             cost = rest_cost + span.cost
             if not span.exact:
                 cost += _CORRECTION_WEIGHT * (typing_cost + arc.slack)

@@ -1,14 +1,19 @@
-"""Chinese punctuation for the keys of ASCII's."""
+"""Chinese punctuation for the keys of ASCII's. A style gives each key a mark, or a pair of quotes."""
+
+from collections.abc import Mapping
+
+Style = Mapping[str, str | tuple[str, str]]
 
 _MARKS = dict(zip(",.?!:;()[]<>\\$~^_", [*"，。？！：；（）【】《》、￥～", "……", "——"], strict=True))
-_QUOTES = {'"': ("“", "”"), "'": ("‘", "’")}
+MAINLAND: Style = {**_MARKS, '"': ("“", "”"), "'": ("‘", "’")}
+HONG_KONG: Style = {**_MARKS, **dict(zip("[]{}$", "「」『』$", strict=True)), '"': ("「", "」"), "'": ("『", "』")}
+ZHUYIN: Style = {**HONG_KONG, "<": "，", ">": "。", '"': "；", "'": "、"}  # The keys of those marks spell.
 
 
-def punctuate(key: str, before: str, zhuyin: bool) -> str:
+def punctuate(key: str, before: str, style: Style) -> str:
     """A quote closes one that is open in the text before. 3.14, 1,000 and 8:30 stay as they are."""
-    if zhuyin and key in "<>":  # the same keys without Shift spell
-        return "，" if key == "<" else "。"
-    if key in _QUOTES:
-        opening, closing = _QUOTES[key]
+    mark = style.get(key, key)
+    if isinstance(mark, tuple):
+        opening, closing = mark
         return closing if before.rfind(opening) > before.rfind(closing) else opening
-    return key if key in ".,:" and "0" <= before[-1:] <= "9" else _MARKS.get(key, key)
+    return key if key in ".,:" and "0" <= before[-1:] <= "9" else mark

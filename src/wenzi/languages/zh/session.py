@@ -1,15 +1,16 @@
-"""A session for Chinese."""
+"""A session for Chinese that is typed in Latin letters."""
 
 import re
 from collections.abc import Callable
 from functools import partial
+from typing import cast
 
-from wenzi.channels.pinyin.layouts import Layout
+from wenzi.channels.pinyin.channel import PinyinChannel
 from wenzi.core.limits import MAX_COMPOSITION
 from wenzi.languages.zh.addresses import is_address
 from wenzi.languages.zh.bar import candidates_for
 from wenzi.languages.zh.composition import Composition
-from wenzi.languages.zh.punctuation import punctuate
+from wenzi.languages.zh.punctuation import MAINLAND, punctuate
 from wenzi.languages.zh.sources.english import names_model
 from wenzi.languages.zh.syllables import syllable_starts
 from wenzi.pipeline.candidates import Candidate, CandidateSource
@@ -32,8 +33,10 @@ _EDITS: dict[str, Callable[[Composition], None]] = {
 
 
 class ChineseSession(Session):
+    punctuation_style = MAINLAND
+
     def __init__(self, pipeline: Pipeline, background: BackgroundRescorer | None = None) -> None:
-        self._layout = Layout(pipeline.settings.layout)
+        self._layout = cast(PinyinChannel, pipeline.channel).layout
         super().__init__(pipeline, background)
 
     def splits(self) -> list[int]:
@@ -48,7 +51,7 @@ class ChineseSession(Session):
 
     def _preedit(self) -> Preedit:
         typed, picked = self._typed, self._typed.picked
-        text = picked + typed.keys.translate(self._layout.to_symbols)
+        text = picked + typed.keys
         return Preedit(text, len(picked) + typed.cursor, (len(picked), len(picked) + len(typed.open_keys)))
 
     def _takes(self, character: str, is_bound: bool) -> bool:
@@ -56,11 +59,11 @@ class ChineseSession(Session):
             return False  # Someone who has moved the highlight is about to pick.
         if "0" <= character <= "9" and self._is_in_model_number(character):
             return True
-        return self._typed.takes(character.translate(self._layout.to_keys), self.context)
+        return self._typed.takes(character, self.context)
 
     def _type(self, character: str) -> None:
         if len(self._typed.keys) < MAX_COMPOSITION:
-            self._typed.insert(character.translate(self._layout.to_keys))
+            self._typed.insert(character)
             self._update_menu()
 
     def _update_menu(self) -> None:
@@ -82,8 +85,8 @@ class ChineseSession(Session):
             self._update_menu()
             return
         self._commit_picks(typed.picks)
-        if pick.keys.endswith("'") and self.punctuation and self._punctuate("'") == "’":
-            self._send("’")  # The apostrophe closed a quotation, and was no separator.
+        if pick.keys.endswith("'") and self.punctuation and (mark := self._punctuate("'")) in "’』":
+            self._send(mark)  # The apostrophe closed a quotation, and was no separator.
 
     def _finish(self) -> None:
         while self._typed.keys:
@@ -93,7 +96,7 @@ class ChineseSession(Session):
         self._send(self._preedit().text)
 
     def _punctuate(self, character: str) -> str:
-        return punctuate(character, self.context, zhuyin=bool(self._layout.tones))
+        return punctuate(character, self.context, self.punctuation_style)
 
     def _actions(self) -> Actions:
         return super()._actions() | {
@@ -140,7 +143,7 @@ class ChineseSession(Session):
     def _is_in_model_number(self, digit: str) -> bool:
         """Whether a digit goes on a name such as A4 or iPhone15, and so does not pick."""
         typed, first = self._typed, self._menu.get(0)
-        if not first or self._layout.tones or typed.cursor < len(typed.keys):
+        if not first or typed.cursor < len(typed.keys):
             return False
         if _ENDS_IN_CAPITAL.search(typed.keys):
             return True

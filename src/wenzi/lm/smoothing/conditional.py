@@ -26,7 +26,7 @@ def estimate_table(
     """By Kneser-Ney, down to `floor`. If the last given column is the outcome's group, that sums to one in each."""
     rows = rows_of(columns, starts)
     levels = levels_of(starts[-1], [rows[:, -size:] for size in range(2, len(columns) + 1)])
-    tallies = [np.bincount(find_rows(levels, rows), minlength=len(levels[-1].words))]
+    tallies: list[Array] = [np.bincount(find_rows(levels, rows), minlength=len(levels[-1].words))]
     for below, level in zip(levels[-2::-1], levels[:0:-1], strict=True):
         tallies.insert(0, np.bincount(level.suffixes, tallies[0], len(below.words)))
     counts = Counts(Vocabulary.of([]), levels, [Tally.even(each.astype(np.int32)) for each in tallies])

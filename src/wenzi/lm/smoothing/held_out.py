@@ -21,7 +21,7 @@ class Events(NamedTuple):
     seen: Array  # the count of the history and the word
     totals: Array  # the count of the history
 
-    def deleted(self) -> "Events":
+    def deleted(self) -> Events:
         """For words of the training text: the counts without that occurrence."""
         return self._replace(seen=np.maximum(self.seen - 1, 0), totals=np.maximum(self.totals - 1, 0))
 

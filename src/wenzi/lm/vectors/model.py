@@ -38,7 +38,7 @@ class Vectors(NamedTuple):
         return {name: array.ravel() for name, array in fields.items()}
 
     @classmethod
-    def of(cls, arrays: dict[str, Array]) -> "Vectors":
+    def of(cls, arrays: dict[str, Array]) -> Vectors:
         """The model whose flat arrays these are."""
         words = arrays["words"].view(WORD)
         places = BAG + 1
@@ -52,7 +52,7 @@ class Vectors(NamedTuple):
         )
 
     @classmethod
-    def none(cls) -> "Vectors":
+    def none(cls) -> Vectors:
         """A model of no words. Its arrays have the types of those from a file, so one compiled kernel serves both."""
         dtypes = {"neighbours": "i1", "owns": "i1", "words": "<f4", "gains": "<f4", "share": "<f4"}
         return cls.of({name: np.frombuffer(b"", dtype) for name, dtype in dtypes.items()})

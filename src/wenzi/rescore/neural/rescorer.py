@@ -33,7 +33,8 @@ class NeuralRescorer:
 
     def _score_list(self, nbest: NBest) -> list[float]:
         network, paths = self._network, nbest.paths
-        context, *texts = network.encode([self._script.read(nbest.context[-_CONTEXT:]), *(path.text for path in paths)])
+        before = self._script.as_in_lexicon(nbest.context[-_CONTEXT:])
+        context, *texts = network.encode([before, *(path.text for path in paths)])
         longest = max(map(len, texts))
         if not all(texts) or longest > min(_LONGEST_TEXT, network.longest - len(context)):
             return [0.0] * len(paths)

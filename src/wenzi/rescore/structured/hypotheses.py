@@ -31,7 +31,7 @@ class Hypotheses:
     def __init__(self, lists: Sequence[NBest], script: Script, letters: str) -> None:
         self.lists = [nbest.paths for nbest in lists]
         self._contexts = [script.read(nbest.context[-CONTEXT:]) for nbest in lists]
-        self._letters = letters
+        self._letters, self._script = letters, script
         paths = [path for nbest in lists for path in nbest.paths]
         self.sizes = np.array([len(nbest.paths) for nbest in lists])
         self.lengths = np.array([len(path.steps) for path in paths])
@@ -54,7 +54,7 @@ class Hypotheses:
         self.words[places < 0] = [word for own, size in zip(openings, self.sizes, strict=True) for word in own * size]
 
     @classmethod
-    def of_lines(cls, pipeline: Pipeline, lines: Sequence[Line], n: int) -> "Hypotheses":
+    def of_lines(cls, pipeline: Pipeline, lines: Sequence[Line], n: int) -> Hypotheses:
         """The lists that a reranker of this depth would be given. They are what it is trained on."""
         depth = Depth.covering([depth_for(n), Depth(1, 0.0, pipeline.depth.beam)])
         given = pipeline.read_keys([keys for keys, _ in lines])
@@ -72,7 +72,8 @@ class Hypotheses:
         clauses = []
         for context, paths in zip(self._contexts, self.lists, strict=True):
             opening = cut_clauses(context[-_OPENING:], self._letters).rpartition("\n")[2]
-            clauses += [cut_clauses(f"{opening}{path.text}\n", self._letters) for path in paths]
+            texts = (self._script.simplified(path.text) for path in paths)
+            clauses += [cut_clauses(f"{opening}{text}\n", self._letters) for text in texts]
         return clauses
 
     @cached_property

@@ -71,7 +71,7 @@ class Reranker(NamedTuple):
         return arrays | arrayfile.under("fact", self.statistics.facts) | tries_to_arrays(self.statistics.tables)
 
     @classmethod
-    def of(cls, arrays: Mapping[str, Array]) -> "Reranker":
+    def of(cls, arrays: Mapping[str, Array]) -> Reranker:
         weights, settings = Weights._make(map(arrays.get, Weights._fields)), json.loads(arrays["settings"].tobytes())
         return cls(
             **settings, weights=weights, statistics=Statistics(arrayfile.within("fact", arrays), tries_of(arrays))

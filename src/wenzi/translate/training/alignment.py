@@ -22,7 +22,7 @@ class Side(NamedTuple):
     bounds: Array  # of each sentence's
 
     @classmethod
-    def of(cls, sentences: Sequence[Sequence[int]]) -> "Side":
+    def of(cls, sentences: Sequence[Sequence[int]]) -> Side:
         return cls(np.array([word for words in sentences for word in words]), np.cumsum([0, *map(len, sentences)]))
 
 

@@ -42,7 +42,7 @@ def run(
             print(f"wenzi: line {number} has no parse, so its tree is flat", file=sys.stderr)
         trees = ["\n".join(each.tree.drawn()) if draw else str(each.tree) for each in parses]
         scores = [(f"{each.score:.2f}" + "\t\n"[draw]) * (n > 1) for each in parses]
-        write_lines([*map(str.__add__, scores, trees), *[""] * (n > 1 or draw or not words)])
+        write_lines([*map(str.__add__, scores, trees, strict=False), *[""] * (n > 1 or draw or not words)])
 
 
 @app.command()
@@ -80,14 +80,14 @@ def evaluate(
     report("labelled F1 of phrases", [(wrong / 2, both / 2) for wrong, both in outcomes], as_accuracy)
 
 
-def _load(path: Path, score: str) -> "Parser":
+def _load(path: Path, score: str) -> Parser:
     check_choice("score", score, PARSE_SCORES)
     with needing("analysis"):
         from wenzi.analysis.parsing import Parser
     return Parser.load(path)
 
 
-def _read(files: list[Path], encoding: str | None) -> "list[Tree]":
+def _read(files: list[Path], encoding: str | None) -> list[Tree]:
     from wenzi.analysis.parsing import read_treebank
 
     return [tree for path in files for tree in read_treebank(path, encoding)]

@@ -35,7 +35,7 @@ def group(about: str, first_is_default: bool = False) -> typer.Typer:
     return typer.Typer(no_args_is_help=True, rich_markup_mode=None, help=about)
 
 
-def check_training(output: Path | None, estimate: str | None, kind: "FileKind", inputs: Iterable[Path | None]) -> None:
+def check_training(output: Path | None, estimate: str | None, kind: FileKind, inputs: Iterable[Path | None]) -> None:
     from wenzi.text.outputs import check_output
 
     if not (output or estimate):

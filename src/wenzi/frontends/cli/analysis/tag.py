@@ -39,7 +39,7 @@ def train(
     from wenzi.analysis.tagging.tagger import FORMAT
     from wenzi.evaluate.estimates import outcomes
 
-    def trial(known: "list[Sentence]", unseen: "list[Sentence]") -> list[tuple[int, int]]:
+    def trial(known: list[Sentence], unseen: list[Sentence]) -> list[tuple[int, int]]:
         return tagging.train(known, form, rounds).judge(unseen)
 
     check_training(output, estimate, FORMAT.file_kind, files)
@@ -101,7 +101,7 @@ def run(
     for lines in blocks_of_lines(text, encoding):
         sentences = list(map(str.split, lines))
         if n == 1:
-            write_lines(map(written, sentences, tagger.tag_many(sentences)))
+            write_lines(map(written, sentences, tagger.tag_many(sentences), strict=True))
         for words in sentences if n > 1 else ():
             write_lines(
                 [*(f"{score:.2f}\t{written(words, tags)}" for tags, score in tagger.rank(words, n) if words), ""]
@@ -150,7 +150,7 @@ def heads(
     write_lines(f"{word}\t{'H' if is_head else 'F'}" for word, is_head in table.items())
 
 
-def _read(files: list[Path], column: str, encoding: str | None) -> "list[Sentence]":
+def _read(files: list[Path], column: str, encoding: str | None) -> list[Sentence]:
     from wenzi.analysis.tagging import read_tagged
 
     return [sentence for path in files for sentence in read_tagged(path, column, encoding)]

@@ -128,7 +128,7 @@ def convert(model: ModelFile, output: Output, bits: Bits = 32, encoding: Encodin
     _save(formats.load_ngrams(model, encoding), output, bits)
 
 
-def _save(model: "BackoffModel", output: Path, bits: int) -> None:
+def _save(model: BackoffModel, output: Path, bits: int) -> None:
     from wenzi.lm import formats
 
     formats.save(model, output, bits)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -13,7 +13,6 @@ from wenzi.frontends.cli.options import without_strays
 if TYPE_CHECKING:
     from wenzi.lm.corpus import Text
 
-Value = TypeVar("Value")
 
 Texts = Annotated[
     list[Path] | None,
@@ -31,7 +30,7 @@ Characters = Annotated[bool, typer.Option("--characters", help="Make each charac
 HeldOut = Annotated[Path | None, typer.Option(metavar="FILE", help="Text to fit weights or discounts on.")]
 
 
-def text_of(files: list[Path] | None, encoding: str | None, lang: str = "") -> "Text":
+def text_of(files: list[Path] | None, encoding: str | None, lang: str = "") -> Text:
     from wenzi.lm.corpus import Text
     from wenzi.text.files import STDIN
 
@@ -46,7 +45,7 @@ def size_of(text: str) -> float:
     return float(found[1]) * {"M": 1e6, "G": 1e9, "T": 1e12}[found[2]]
 
 
-def listed(option: str, text: str, kind: Callable[[str], Value]) -> list[Value]:
+def listed[Value](option: str, text: str, kind: Callable[[str], Value]) -> list[Value]:
     try:
         return [kind(part.strip()) for part in text.split(",")] if text else []
     except ValueError:

@@ -42,19 +42,21 @@ wenzi.addEventListener("status", () => {
 });
 
 wenzi.addEventListener("view", () => {
-  const { lang, script, english, punctuation, role } = wenzi.view;
+  const { lang, script, layout, english, punctuation, role } = wenzi.view;
   if (!lang) return;
   guestNotice.hidden = role !== "guest";
   controls.elements.mode.value = english ? "en" : lang;
   controls.elements.script.value = script;
   controls.elements.punctuation.checked = punctuation;
   document.body.dataset.lang = lang;
-  const { hint, traditional = lang } = languages.get(lang);
+  const isZhuyin = ["zhuyin", "hsu", "eten"].includes(layout);
+  document.body.classList.toggle("zhuyin", isZhuyin);
+  const { hint, zhuyinHint, traditional = lang } = languages.get(lang);
   text.lang =
     document.querySelector("#pad ol").lang =
     why.querySelector("#drawn").lang =
       script === "simplified" ? lang : traditional;
-  text.placeholder = english ? "" : hint;
+  text.placeholder = english ? "" : isZhuyin ? zhuyinHint : hint;
   explain();
 });
 

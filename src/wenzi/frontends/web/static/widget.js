@@ -1,4 +1,4 @@
-// An input method for a <textarea> or an <input>. Loading this attaches it to each that has data-wenzi="zh" or "ja".
+// An input method for a <textarea> or an <input>. Loading this attaches it to each that has data-wenzi="LANGUAGE".
 
 import { Connection } from "./connection.js";
 import { canWait, characterOf, erase, insert, insertAt, isCharacter, nameOf, replay } from "./keys.js";

@@ -59,7 +59,7 @@ def homophones(query: Query) -> Iterator[Extra]:
     for kana, particles in nouns:
         words = query.memory.stock.words_read(morae(kana))
         kanji = [each for row in KANJI.get(kana) for each in row[0]]
-        yield from (Extra(text + particles, 3 * LATER, CandidateSource.SPELLING) for text in words + kanji if text)
+        yield from (Extra(text + particles, 3 * LATER, CandidateSource.SPELLING) for text in [*words, *kanji] if text)
 
 
 def _nouns(query: Query) -> Iterator[tuple[str, str]]:

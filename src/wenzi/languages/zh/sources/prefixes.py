@@ -6,5 +6,5 @@ from wenzi.pipeline.extras import Query
 def after_prefix(query: Query, letter: str) -> str:
     """The keys after the letter, if they start with it."""
     first = query.keys[:1]
-    is_prefix = query.channel.name == "pinyin" if first == letter else first == letter.upper()
+    is_prefix = query.channel.is_in_full if first == letter else first == letter.upper()
     return query.keys[1:] if is_prefix else ""

@@ -12,7 +12,8 @@ _UNMISTAKABLE = 3  # A name of so many characters has few homophones.
 
 
 def named(query: Query) -> Iterator[Extra]:
-    for each in SYMBOLS.read_as(query.channel.in_full(query.keys)):
+    pinyin = query.channel.in_full(query.keys)
+    for each in SYMBOLS.read_as(pinyin) if pinyin else SYMBOLS.called(query.words[0]):
         is_shown = each.name in query.words
         count = _count_on_first_page(each, is_shown)
         note = "" if is_shown else each.name
@@ -23,7 +24,7 @@ def named(query: Query) -> Iterator[Extra]:
 
 def of_kind(query: Query) -> list[Extra]:
     """After v comes a name, or the code of a kind. Alone, v shows those codes."""
-    if query.keys == ("v" if query.channel.name == "pinyin" else "V"):
+    if query.keys == ("v" if query.channel.is_in_full else "V"):
         return [as_extra(each.symbols[0], SECOND, query.keys + each.name) for each in SYMBOLS.read_as("?")]
     name = after_prefix(query, "v")
     if len(name) < 2:

@@ -55,8 +55,8 @@ def compare_layouts(sets, readings):
     for name in LAYOUTS[1 : LAYOUTS.index("zhuyin") + 1]:  # Zhuyin's other keyboards give the same syllables.
         layout, engine = Layout(name), wenzi.Engine(layout=name)
         spelled = [[layout.spellings(each)[0] for each in reading] for reading in readings]
-        for between in (" ", "") if layout.tones else ("",):
-            label = name + (", a space after each syllable" if between else ", run together" * bool(layout.tones))
+        for between in ("'", "") if layout.tones else ("",):
+            label = name + (", its syllables apart" if between else ", run together" * bool(layout.tones))
             row(label, error_rates(sets, converted(engine, list(map(between.join, spelled)))[0])[-1])
 
 

@@ -148,7 +148,7 @@ class Store:
             self.path.touch(0o600)
         self._identity = self.path.stat().st_ino
         database = self._connection = sqlite3.connect(
-            self.path, self._wait, isolation_level=None, check_same_thread=False
+            self.path, timeout=self._wait, isolation_level=None, check_same_thread=False
         )
         try:
             self._prepare(database)

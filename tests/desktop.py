@@ -11,7 +11,7 @@ from dbus_fast import Message, MessageType, Variant
 from dbus_fast.aio import MessageBus
 from helpers import key_names
 
-from wenzi.frontends.ibus import keyboard
+from wenzi.frontends.desktop import keyboard
 
 KEYSYMS = {name: keysym for keysym, name in reversed(keyboard.NAMES.items())} | {"Tab": 0xFF09, "Shift_L": 0xFFE1}
 MASKS = {"Shift": 1, "Lock": 2, "Control": 4, "Alt": 8}

@@ -45,7 +45,7 @@ def test_the_neutral_tone():
 
 
 def test_a_neighbour_speaks_for_the_form_that_it_is_seen_with():
-    scores = pair_scores({"面": "面麵", "麵": "面麵"}, {"面": 0.009, "麵": 0.001}, {"吃麵": 9, "方面": 89})
+    scores = pair_scores({"面": "面麵", "麵": "面麵"}, {"面": 9 / 64, "麵": 1 / 64}, {"吃麵": 9, "方面": 89})
     assert scores["吃麵"] == pytest.approx(np.log10(0.91 / 0.1))
     assert scores["吃面"] == -1 and "方麵" not in scores
 

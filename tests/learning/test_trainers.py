@@ -32,7 +32,7 @@ def right_less_wrong(values, errors):
 @pytest.mark.parametrize("norm", [1, 2])
 def test_maxent_on_pairs_is_logistic_regression(norm):
     lists, values, errors = problem(0)
-    reference = LogisticRegression(C=1 / 8, l1_ratio=2 - norm, solver="liblinear", fit_intercept=False, tol=1e-9)
+    reference = LogisticRegression(alpha=8, l1_ratio=2 - norm, solver="newton-cd", fit_intercept=False, tol=1e-9)
     expected = reference.fit(values[:, 0] - values[:, 1], errors[:, 1]).coef_[0]
     weights = maxent.fit(lists, np.zeros(6), norm, 8, tolerance=1e-14).weights
     assert weights == pytest.approx(expected, abs=1e-4) and np.array_equal(weights == 0, expected == 0)

@@ -128,7 +128,8 @@ def test_only_tab_takes_a_late_answer(neural, always_late, key, is_hint):
 
 def test_the_desktop_shows_the_hint_beside_the_candidates(user_dir, always_late):
     pytest.importorskip("dbus_fast")
-    from wenzi.frontends.ibus.adapter import Adapter, Engines
+    from wenzi.frontends.desktop.engines import Engines
+    from wenzi.frontends.ibus.adapter import Adapter
 
     save_setting(user_dir, "neural", True)
     signals, calls = {}, Queue()

@@ -19,6 +19,7 @@ from wenzi.core.errors import WenziError
 from wenzi.text.files import read_lines
 
 _ENDING = re.compile(r"(?<=\w\w\w)(?:ies|ied|ing|ed|es|s|e|y)$")
+_INTERCEPT = ("",)  # Every case has this feature, so the intercept is regularised as the weights are.
 _DEPTH = 6  # bits of a path that make a class
 
 
@@ -36,7 +37,8 @@ class Attacher:
             raise WenziError("the examples need both attachments; give some of V and some of N")
         self._classes = {member.word.lower(): member.path[:_DEPTH] for member in classes}
         vectoriser = CountVectorizer(analyzer=self._tuples, binary=True)
-        self._model = make_pipeline(vectoriser, LogisticRegression(C=1.5, solver="liblinear"))
+        regression = LogisticRegression(alpha=1 / 1.5, solver="newton-cg", fit_intercept=False)
+        self._model = make_pipeline(vectoriser, regression)
         self._model.fit(*zip(*examples, strict=True))
 
     def attach(self, cases: Sequence[Heads]) -> list[str]:
@@ -47,7 +49,7 @@ class Attacher:
         forms = [["", _stem(word)] for word in words]
         classes = [["", f" {self._classes.get(word.lower()) or _stem(word)[-2:]}"] for word in words]
         tuples = [(heads.preposition.lower(), *each) for own in (forms, classes) for each in product(*own)]
-        return [*tuples, *((str(place), own[1]) for place, own in enumerate(forms))]
+        return [_INTERCEPT, *tuples, *((str(place), own[1]) for place, own in enumerate(forms))]
 
 
 def _stem(word: str) -> str:

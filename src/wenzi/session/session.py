@@ -1,7 +1,7 @@
 """One person typing in one place: keys in, view out. This is the part that is the same in every language."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -23,6 +23,7 @@ from wenzi.user.tables import Lesson, Undo, Word
 
 _KEPT_CONTEXT = 500  # So many characters are kept of the text before the cursor.
 _MODIFIERS = ("Shift", "Control", "Alt", "Super", "Meta", "Caps", "Num")
+_PICKS = [f"pick {number}" for number in range(1, 10)]
 _NO_LINE = ("", "")
 _SHIFTED_SPACE = plain_name("Shift+space")  # It never types a wide space.
 
@@ -102,7 +103,8 @@ class Session(ABC):
         """The action of each key that has one now."""
         if state := self._state():
             return self._keymap[state]
-        bound, unusable = self._keymap["predicting" if self._menu.get(0) else "idle"], self._unusable_actions()
+        bound = self._keymap["predicting" if self._menu.get(0) else "idle"]
+        unusable = {*self._unusable_actions(), *_PICKS[len(self._menu.page().candidates) :]}
         return {key: action for key, action in bound.items() if action not in unusable}
 
     def press(self, key: str) -> View:
@@ -177,6 +179,11 @@ class Session(ABC):
         self.context = ""
         return self._view()
 
+    def drop(self) -> None:
+        """Forget the composition and the context, as when a front end has disposed of the preedit by itself."""
+        self._clear()
+        self.context = ""
+
     # Each language supplies the methods from here to `_actions`.
 
     @abstractmethod
@@ -216,7 +223,7 @@ class Session(ABC):
     def _punctuate(self, character: str) -> str:
         return character
 
-    def _unusable_actions(self) -> Container[str]:
+    def _unusable_actions(self) -> Iterable[str]:
         """Between compositions, the keys of these go to the program."""
         return ("reconvert", "undo commit")
 
@@ -224,7 +231,7 @@ class Session(ABC):
         """They are made anew each time, as a session that held its own methods would outlive its last use."""
         menu = self._menu
         return {
-            **{f"pick {number + 1}": partial(self._pick_on_page, number) for number in range(9)},
+            **{action: partial(self._pick_on_page, number) for number, action in enumerate(_PICKS)},
             "pick": lambda: self._pick(menu.highlight),
             "next": lambda: self._highlight(menu.highlight + 1),
             "previous": lambda: self._highlight(menu.highlight - 1),
@@ -329,7 +336,9 @@ class Session(ABC):
     def _pass_on(self, key: str) -> None:
         """The program will act on this key, so the text before the cursor may become another."""
         is_modifier = key.startswith(_MODIFIERS) and "+" not in key
-        if not self._state() and not is_modifier:
+        if key == "Escape" and not self._state() and self._menu.get(0):  # It closes predictions, and moves nothing.
+            self._clear()
+        elif not self._state() and not is_modifier:
             self.context = self.context[:-1] if key == "BackSpace" else ""
             if key == "BackSpace" and self._learnable_size < _KEPT_CONTEXT:
                 self._learnable_size = max(self._learnable_size - 1, 0)

@@ -4,9 +4,10 @@ pytest.importorskip("dbus_fast")
 
 from dbus_fast import Variant
 
+from wenzi.frontends.desktop.engines import Engines
+from wenzi.frontends.desktop.keyboard import ALT, CONTROL, LOCK, RELEASE, SHIFT, Keyboard
 from wenzi.frontends.ibus import wire
-from wenzi.frontends.ibus.adapter import Adapter, Engines
-from wenzi.frontends.ibus.keyboard import ALT, CONTROL, LOCK, RELEASE, SHIFT, Keyboard
+from wenzi.frontends.ibus.adapter import Adapter
 from wenzi.pipeline.candidates import CandidateSource
 from wenzi.pipeline.live import LiveSearch
 

@@ -9,7 +9,7 @@ import typer
 
 from wenzi.core.errors import WenziError
 from wenzi.core.stopping import stopping_promptly
-from wenzi.frontends.cli import ibus, lm, neural, rerank, speech, translate, user_words
+from wenzi.frontends.cli import ibus, lm, neural, rerank, rime, speech, translate, user_words
 from wenzi.frontends.cli.analysis import cluster, collocations, meaning, parse, segment, tag, trees
 from wenzi.frontends.cli.build import build
 from wenzi.frontends.cli.convert import convert
@@ -30,6 +30,7 @@ app.command()(strokes)
 app.add_typer(speech.app, name="speech")
 app.add_typer(translate.app, name="translate")
 app.add_typer(ibus.app, name="ibus")
+app.add_typer(rime.app, name="rime")
 app.command()(serve)
 app.add_typer(user_words.app, name="dict")
 app.add_typer(neural.app, name="neural")

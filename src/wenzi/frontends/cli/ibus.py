@@ -1,8 +1,8 @@
 """`wenzi ibus`."""
 
-import sys
-
 import typer
+
+from wenzi.frontends.cli.steps import tell
 
 app = typer.Typer(no_args_is_help=True, help="Type in any program on a Linux desktop.")
 
@@ -12,7 +12,7 @@ def install() -> None:
     """Register Wenzi's input methods for this user. Run it again after an upgrade."""
     from wenzi.frontends.ibus.install import install
 
-    _tell("Wenzi is registered.", install())
+    tell("Wenzi is registered.", install())
 
 
 @app.command()
@@ -21,7 +21,7 @@ def uninstall() -> None:
     from wenzi.frontends.ibus.install import uninstall
     from wenzi.user.store import user_folder
 
-    _tell(f"Wenzi is not registered any more. Your words stay in {user_folder()}.", uninstall())
+    tell(f"Wenzi is not registered any more. Your words stay in {user_folder()}.", uninstall())
 
 
 @app.command(hidden=True)
@@ -33,7 +33,3 @@ def run() -> None:
     from wenzi.user.store import user_folder
 
     asyncio.run(serve(user_folder()))
-
-
-def _tell(news: str, steps: list[str]) -> None:
-    print(f"{news} Next:", *(f"{number}. {step}" for number, step in enumerate(steps, 1)), sep="\n", file=sys.stderr)

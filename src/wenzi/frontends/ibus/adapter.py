@@ -3,40 +3,27 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import chain, pairwise
-from pathlib import Path
 from typing import Any
 
 from dbus_fast import Variant
 
 from wenzi.core.errors import WenziError, log_fault
 from wenzi.engine import Engine
+from wenzi.frontends.desktop.engines import Engines
+from wenzi.frontends.desktop.keyboard import Keyboard
+from wenzi.frontends.desktop.pressing import BLANK, press
 from wenzi.frontends.ibus import wire
 from wenzi.frontends.ibus.content import ContentType
-from wenzi.frontends.ibus.keyboard import LOCK, Keyboard
 from wenzi.languages import get_language
 from wenzi.session.session import Session, View
-from wenzi.user.settings import FILE, save_setting
+from wenzi.user.settings import save_setting
 
 _COMMIT_ON_FOCUS_OUT = 1
 _SURROUNDING_TEXT = 1 << 5  # This is one of the capabilities of a program.
 _ACTIONS = {"PageUp": "previous page", "PageDown": "next page", "CursorUp": "previous", "CursorDown": "next"}
-_BLANK = View("", 0, (0, 0), [], -1, 0, False, "", True)
 
 Emit = Callable[..., None]  # a signal's name, its signature and its values
 Later = Callable[..., object]  # has the main thread make a call
-
-
-class Engines:
-    """IBus makes a new adapter at every switch, so engines are kept here until their settings change."""
-
-    def __init__(self, folder: Path) -> None:
-        self.folder, self._kept = folder, dict[str, tuple[bytes, Engine]]()
-
-    def get(self, lang: str) -> Engine:
-        stamp = (self.folder / FILE).read_bytes() if (self.folder / FILE).exists() else b""
-        if lang not in self._kept or self._kept[lang][0] != stamp:
-            self._kept[lang] = stamp, Engine(lang, user_dir=self.folder)
-        return self._kept[lang][1]
 
 
 class Adapter:
@@ -48,7 +35,7 @@ class Adapter:
         self._later, self._hint = later, ""
         self._engine: Engine | None = None
         self._session: Session | None = None  # none while the settings or the model cannot be read
-        self._view, self._trouble = _BLANK, ""
+        self._view, self._trouble = BLANK, ""
         self._content = ContentType()
         self._before: str | None = None  # the text before the cursor, if the program has told it since it changed
         self._selection = ""
@@ -61,7 +48,7 @@ class Adapter:
         except Exception as error:
             log_fault(error)
             self._session = None
-            self._show(_BLANK._replace(commit=self._view.preedit))
+            self._show(BLANK._replace(commit=self._view.preedit))
             return False
 
     def _dispatch(self, method: str, arguments: list[Any]) -> bool:
@@ -117,21 +104,17 @@ class Adapter:
             self._open()
         if not (key and (session := self._session)):
             return False
-        if state & LOCK and not self._view.preedit:  # capitals, and their punctuation, are typed as they are
-            self._act(Session.reset)
-            return False
         if self._before is not None and not self._view.preedit:
             session.context = self._before
         session.selection = self._selection if self._before is not None else ""
         session.can_erase = self._can_surround
-        english, view = session.english, self._taught(session).press(key)
-        if view.preedit and not view.handled:  # the program is about to act on its text
-            view = session.reset()._replace(handled=False)
+        english = session.english
+        view = press(self._taught(session), key, state, bool(self._view.preedit))
         self._before = None if view.commit or view.erase or (len(key) == 1 and not view.handled) else self._before
         self._show(view)
         if session.english != english:
             self._update_menu()
-        return view.handled and not key.startswith("Shift_")  # the program saw the press, and must see the release
+        return view.handled
 
     def _act(self, action: Callable[[Session], View]) -> None:
         if self._session:

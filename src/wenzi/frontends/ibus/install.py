@@ -9,7 +9,6 @@ import shlex
 import shutil
 import subprocess
 import sys
-import tempfile
 from importlib.metadata import version
 from pathlib import Path
 from xml.etree import ElementTree
@@ -17,13 +16,12 @@ from xml.etree import ElementTree
 from platformdirs import user_config_path, user_data_path
 
 from wenzi.core.errors import WenziError
-from wenzi.core.limits import LANGUAGES
+from wenzi.frontends.desktop.installing import compile_engines, passed_environment
 from wenzi.frontends.ibus import BUS_NAME
 from wenzi.text.outputs import write_blocks
 
 SYSTEM_CACHE = Path("/var/cache/ibus/bus/registry")  # if it is there, IBus looks nowhere else
 _VARIABLE = "IBUS_COMPONENT_PATH"
-_PASSED_ON = ("WENZI_USER_DIR", "NUMBA_CACHE_DIR")
 _RESTART = "Run `ibus restart`. On GNOME, log out and in instead."
 
 
@@ -36,7 +34,7 @@ def ibus_command() -> str:
 def install() -> list[str]:
     """Returns what is left for the user to do."""
     component, variable, system = _places()
-    _compile()
+    compile_engines()
     folders = f"${{{_VARIABLE}:-{system}}}:{str(component.parent).replace('$', '$$')}"
     for path, content in [(component, _component()), (variable, f'{_VARIABLE}="{folders}"\n'.encode())]:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -94,16 +92,6 @@ def _write_cache(folders: list[str]) -> None:
         raise WenziError("`ibus write-cache` failed; run it to see why")
 
 
-def _compile() -> None:
-    from wenzi import Engine
-
-    with tempfile.TemporaryDirectory() as folder:
-        for lang in LANGUAGES:
-            session = Engine(lang, user_dir=folder).session()
-            for key in [*"kanakana", " ", " ", "Return"]:
-                session.press(key)
-
-
 def _component() -> bytes:
     from wenzi.languages import all_languages
 
@@ -113,7 +101,7 @@ def _component() -> bytes:
             ElementTree.SubElement(parent, field).text = value
         return parent
 
-    settings = [f"{name}={Path(os.environ[name]).expanduser().absolute()}" for name in _PASSED_ON if os.getenv(name)]
+    settings = [f"{name}={value}" for name, value in passed_environment().items()]
     command = shlex.join(["/usr/bin/env", *settings, sys.executable, "-P", "-m", "wenzi", "ibus", "run"])
     root = element("component", name=BUS_NAME, description="Wenzi", exec=command, version=version("wenzi"))
     engines = ElementTree.SubElement(root, "engines")

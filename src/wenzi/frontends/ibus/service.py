@@ -12,8 +12,9 @@ from dbus_fast import Message, MessageType, Variant
 from dbus_fast.aio import MessageBus
 
 from wenzi.core.errors import WenziError
+from wenzi.frontends.desktop.engines import Engines
 from wenzi.frontends.ibus import BUS_NAME
-from wenzi.frontends.ibus.adapter import Adapter, Engines
+from wenzi.frontends.ibus.adapter import Adapter
 from wenzi.frontends.ibus.install import ibus_command
 from wenzi.languages import all_languages
 

@@ -1,6 +1,6 @@
 """A session for Japanese."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple
@@ -108,7 +108,7 @@ class JapaneseSession(Session):
     def _punctuate(self, character: str) -> str:
         return _WIDE_SPACE if character == " " else character
 
-    def _unusable_actions(self) -> Container[str]:
+    def _unusable_actions(self) -> Iterable[str]:
         if not self.can_erase:
             return super()._unusable_actions()
         can_undo = self._committed and self.context.endswith(self._committed.text) and not self.selection

@@ -1,0 +1,1 @@
+"""What the front ends for IBus and for Rime share."""

@@ -1,0 +1,24 @@
+"""What must be done when an input method is installed, so that it starts quickly and finds the user's words."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from wenzi.core.limits import LANGUAGES
+
+_PASSED_ON = ("WENZI_USER_DIR", "NUMBA_CACHE_DIR")
+
+
+def passed_environment() -> dict[str, str]:
+    """A desktop does not start the engine with the variables of this shell."""
+    return {name: str(Path(os.environ[name]).expanduser().absolute()) for name in _PASSED_ON if os.getenv(name)}
+
+
+def compile_engines() -> None:
+    from wenzi import Engine
+
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        for lang in LANGUAGES:
+            session = Engine(lang, user_dir=folder).session()
+            for key in [*"kanakana", " ", " ", "Return"]:
+                session.press(key)

@@ -1,10 +1,13 @@
 """`wenzi serve` in a process of its own."""
 
+import asyncio
 import os
 import re
 import subprocess
 import sys
-from contextlib import contextmanager
+from concurrent.futures import Future
+from contextlib import contextmanager, suppress
+from threading import Thread
 from types import SimpleNamespace
 
 _ADDRESS = re.compile(r"http://\S+:(?P<port>\d+)/#token=(?P<secret>\w+)")
@@ -36,3 +39,33 @@ def serving(folder, *options, **environment):
             process.terminate()
         lines = process.communicate(timeout=30)[0].splitlines(keepends=True)
         server.log = "".join(line for line in lines if "compiling for this machine" not in line)
+
+
+@contextmanager
+def proxy(port, delay=0.0, tls=None):
+    """Passes each connection on to a port of this machine, after `delay` seconds each way. Gives its own port."""
+
+    async def copy(reader, writer):
+        loop = asyncio.get_running_loop()
+        with suppress(OSError):
+            while data := await reader.read(65_536):
+                loop.call_later(delay, writer.write, data)
+        loop.call_later(delay, writer.close)
+
+    async def forward(reader, writer):
+        far_reader, far_writer = await asyncio.open_connection("127.0.0.1", port)
+        await asyncio.gather(copy(reader, far_writer), copy(far_reader, writer))
+
+    async def listen():
+        listener, stop = await asyncio.start_server(forward, "127.0.0.1", 0, ssl=tls), asyncio.Event()
+        started.set_result((listener.sockets[0].getsockname()[1], asyncio.get_running_loop(), stop))
+        await stop.wait()
+        listener.close()
+
+    started = Future()
+    Thread(target=asyncio.run, args=[listen()], daemon=True).start()
+    own_port, loop, stop = started.result(30)
+    try:
+        yield own_port
+    finally:
+        loop.call_soon_threadsafe(stop.set)

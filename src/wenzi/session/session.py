@@ -166,10 +166,11 @@ class Session(ABC):
         self._shown_hint = best if best and first and best.text != first.text else None
         return self._shown_hint.text if self._shown_hint else ""
 
-    def explain(self, n: int = 5) -> Explanation:
-        """As `Engine.explain`, for the first `n` candidates that are on offer."""
+    def explain(self, n: int | None = 5) -> Explanation:
+        """As `Engine.explain`, for the first `n` candidates that are on offer, or with None for the page."""
         line = self._line()
-        offered = self._menu.first(check_count(n)) if self._state() else []
+        listed = self._menu.page().candidates if n is None else self._menu.first(check_count(n))
+        offered = listed if self._state() else []
         offered = offered or self._pipeline.convert([line], 1)[0]
         return explain(self._pipeline, line, offered)
 

@@ -142,7 +142,7 @@ class Store:
         """Anew if another process has put another file in this one's place."""
         if self._connection and self.path.exists() and self.path.stat().st_ino == self._identity:
             return self._connection
-        self._close()
+        self.close()
         self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
         if not self.path.exists():  # SQLite gives its log the file's permissions
             self.path.touch(0o600)
@@ -153,7 +153,7 @@ class Store:
         try:
             self._prepare(database)
         except BaseException:
-            self._close()
+            self.close()
             raise
         return database
 
@@ -169,14 +169,14 @@ class Store:
         with suppress(sqlite3.OperationalError):
             database.execute("PRAGMA journal_mode = WAL")
 
-    def _close(self) -> None:
+    def close(self) -> None:
         if self._connection:
             self._connection.close()
         self._connection = None
 
     def _set_aside(self) -> str:
         aside = self.path.with_name(f"{FILE}.{_DAMAGED}-{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}")
-        self._close()
+        self.close()
         self.was_damaged = True
         for suffix in ("-wal", "-shm", ""):
             with suppress(FileNotFoundError):

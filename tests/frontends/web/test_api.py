@@ -71,9 +71,30 @@ def test_explain(server):
     assert best["learning"] > 0
 
 
+def test_only_the_owner_lists_adds_and_forgets_words(server, site):
+    def words(verb, headers=server.owner, **body):
+        return post(server, f"words/{verb}", headers, **body)
+
+    for headers in (None, server.owner | {"Origin": site}):
+        refused = [words("list", headers), words("add", headers, text="甲"), words("forget", headers, text="秘蜜磁")]
+        assert [response.status_code for response in refused] == [403] * 3
+    added = {"text": "章苇洁", "keys": "zhang wei jie", "lang": "zh", "picks": 1}
+    assert words("add", text="章苇洁").json() == added
+    assert words("list", part="zhangwei").json() == {"words": [added], "total": 1}
+    assert first(post(server, headers=server.owner, input="zhangweijie")) == "章苇洁"
+    assert "a code has" in words("add", text="a@b.c", keys="1 2").json()["detail"]
+    assert [words("forget", text="章苇洁").status_code for _ in range(2)] == [200, 422]
+    assert first(post(server, headers=server.owner, input="zhangweijie")) != "章苇洁"
+
+
+def test_a_layout_is_chosen_for_a_request(server):
+    assert first(post(server, input="nihc", layout="xiaohe")) == "你好"
+
+
 def test_openapi_names_every_route_and_choice(server):
     paths = httpx.get(f"{server.url}/openapi.json", trust_env=False).json()["paths"]
-    assert sorted(paths) == ["/v1/batch", "/v1/convert", "/v1/explain", "/v1/strokes"]
+    routes = "batch convert explain role strokes words/add words/forget words/list"
+    assert sorted(paths) == [f"/v1/{route}" for route in routes.split()]
     assert (get_args(schema.Lang), get_args(schema.Script)) == (LANGUAGES, SCRIPTS)
 
 

@@ -2,16 +2,15 @@
 
 import os
 import re
-import shutil
 
 import pytest
+from browsers import CHROMIUM
 from helpers import DRAWN, key_names, require_neural_extra
 from playwright.sync_api import expect, sync_playwright
 from server import serving
 
 from wenzi.user.settings import save_setting
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 pytestmark = pytest.mark.skipif(not (CHROMIUM or os.environ.get("CI")), reason="needs Chromium")
 
 
@@ -257,6 +256,33 @@ def test_on_a_phone(page):
     holds(page, "今天下午去公园")
 
 
+def test_a_phones_keyboard_deletes_and_corrects(page):
+    def compose(*texts):
+        for text in texts:
+            device.send(
+                "Input.imeSetComposition", {"text": text, "selectionStart": len(text), "selectionEnd": len(text)}
+            )
+        page.keyboard.insert_text(texts[-1])
+
+    def delete():
+        """A phone sends no key that has a name."""
+        key = {"key": "Unidentified", "windowsVirtualKeyCode": 229, "commands": ["deleteBackward"]}
+        device.send("Input.dispatchKeyEvent", {"type": "rawKeyDown", **key})
+
+    device = page.context.new_cdp_session(page)
+    compose("n", "ni", "nihap", "niha", "nihaox")
+    holds(page, "", "nihaox")
+    delete()
+    holds(page, "", "nihao")
+    page.keyboard.insert_text(" ")
+    holds(page, "你好", "")
+    delete()
+    holds(page, "你", "")
+    compose("men")
+    page.keyboard.insert_text(" ")
+    holds(page, "你们", "")
+
+
 def test_dark(page):
     light = page.evaluate("getComputedStyle(document.body).backgroundColor")
     page.emulate_media(color_scheme="dark")
@@ -274,9 +300,9 @@ def test_the_widget_in_another_site(tab, server, site, site_folder):
 
 
 def test_the_printed_address_opens_the_owners_words_also_after_a_reload(page):
-    for _ in range(2):
+    for times in (1, 2):
         keys(page, "mimici ")
-        holds(page, "秘蜜磁")
+        holds(page, "秘蜜磁" * times)
         expect(page.get_by_role("status")).to_be_hidden()
         page.reload()
         expect(page.get_by_placeholder("Type pinyin")).to_be_focused()

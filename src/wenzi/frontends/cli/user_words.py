@@ -11,7 +11,6 @@ from wenzi.core.limits import LANGUAGES, WORD_LISTS, check_choice
 from wenzi.frontends.cli.options import Encoding
 
 if TYPE_CHECKING:
-    from wenzi.user.readings import Reader
     from wenzi.user.store import Store
 
 _MOST_FAULTS = 1000  # No more are printed.
@@ -28,14 +27,9 @@ def add_word(
     conjugation: Annotated[str, typer.Option(help="For a Japanese verb or adjective: 五段, 一段 or 形容詞.")] = "",
 ) -> None:
     """Add one word under its reading, or a phrase under a code."""
-    from wenzi.user.adding import word_for
-    from wenzi.user.lists.entries import Entry, has_kana
+    from wenzi.frontends.own_words import add
 
-    lang = lang or ("ja" if has_kana(text + keys) else "zh")
-    entry = Entry(0, text.strip(), keys.strip(), lang=lang, conjugation=conjugation)
-    word, store = word_for(entry, place or 0, _reader(lang)), _store()
-    store.read()  # This sets a damaged file aside.
-    store.add([word], [])
+    word = add(_store(), text, keys, lang, place or 0, conjugation)
     print(f"wenzi: added under {word.reading}", file=sys.stderr)
 
 
@@ -52,11 +46,12 @@ def import_words(
     form: Annotated[str, typer.Option("--format", help=f"{', '.join(WORD_LISTS)}. Else by the contents.")] = "",
 ) -> None:
     """Add the words of some lists. Bad rows are reported, and all others are added."""
+    from wenzi.frontends.own_words import reader_for
     from wenzi.user.importing import Importer
 
     if form:
         check_choice("format", form, WORD_LISTS)
-    importer = Importer(_reader(lang or "zh"), lang, encoding, form)
+    importer = Importer(reader_for(lang or "zh"), lang, encoding, form)
     importer.read(files)
     store = _store()
     store.read()  # This sets a damaged file aside.
@@ -120,6 +115,7 @@ def list_words(
     picks: Annotated[bool, typer.Option("--picks", help="List keys and what was last picked for them.")] = False,
 ) -> None:
     """Show your words: text, reading or code, imported weight and number of picks."""
+    from wenzi.user.editing import matching
     from wenzi.user.exporting import export
 
     contents = _store().read()
@@ -127,9 +123,7 @@ def list_words(
         rows = (f"{pin.keys}\t{pin.text}\n" for pin in contents.pins if part in pin.keys or part in pin.text)
         sys.stdout.writelines(dict.fromkeys(rows))
     else:
-        letters = part.replace(" ", "").replace("'", "")
-        chosen = (word for word in contents.words if part in word.text or letters in word.reading.replace(" ", ""))
-        sys.stdout.write(export(chosen, "tsv"))
+        sys.stdout.write(export(matching(contents.words, part), "tsv"))
 
 
 @app.command("forget")
@@ -138,38 +132,19 @@ def forget_words(
     everything: Annotated[bool, typer.Option("--all", help="Every word, pick and habit, and the history.")] = False,
 ) -> None:
     """Remove words, with the picks that hold them and their traces in the history."""
-    from wenzi.text.script import Script
-    from wenzi.user.respelling import simplified_forms
+    from wenzi.user.editing import forget
 
     if bool(words) == everything or "" in (words or []):
         raise WenziError("name the words to forget, or else give --all")
     store = _store()
     if everything:
         store.forget_all()
-    simplified = Script("taiwan").read  # Learned words are kept so, but picks and imported words as they were written.
-    imported = simplified_forms(store.read().words) if words else {}
-
-    def forget(word: str) -> bool:
-        forms = {word, simplified(word), *(each.text for each, text in imported.items() if text == word)}
-        return store.path.exists() and any([*map(store.forget, forms)])
-
-    unknown = [word for word in words or [] if not forget(word)]
-    if unknown:
+    elif unknown := forget(store, words or []):
         raise WenziError(f"not among your words: {', '.join(unknown)}; see `wenzi dict list`")
 
 
 def _counted(count: int, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
-
-
-def _reader(lang: str) -> Reader:
-    from wenzi.languages import get_language
-    from wenzi.models import bundle
-    from wenzi.user.readings import Reader
-
-    language = get_language(lang)
-    dictionary = bundle.load(None, language.code).dictionary()
-    return Reader(dictionary, language.has_simplified_lexicon, language.learning.reading_prefix)
 
 
 def _store() -> Store:

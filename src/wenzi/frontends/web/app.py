@@ -16,9 +16,10 @@ from starlette.types import ASGIApp
 from wenzi.core.errors import WenziError
 from wenzi.frontends.web import schema
 from wenzi.frontends.web.engines import Engines
-from wenzi.frontends.web.guard import Guard, Policy
+from wenzi.frontends.web.guard import Guard, Policy, Role
 from wenzi.frontends.web.schema import Batch, BatchResults, Conversion, Drawing, EngineChoice, Refusal, Results
 from wenzi.frontends.web.sessions import Visitor
+from wenzi.frontends.web.words import word_routes
 from wenzi.pipeline.explaining import Explanation
 
 _ABOUT = "Pinyin to Chinese and kana to Japanese. To type a key at a time, open a WebSocket at `/v1/session`."
@@ -74,6 +75,13 @@ def create_app(engines: Engines, policy: Policy) -> ASGIApp:
 
         return _json(await engines.run(work))
 
+    @app.get("/v1/role")
+    async def role(request: Request) -> dict[str, Role]:
+        """What the caller has proved. A browser asks this to learn why a WebSocket was refused."""
+        return {"role": request.state.role}
+
+    app.include_router(word_routes(engines.folder))
+
     @app.websocket("/v1/session")
     async def session(socket: WebSocket, lang: schema.Lang = "zh", script: schema.Script | None = None) -> None:
         visitor = Visitor(engines, socket.state.role, policy.learn)
@@ -90,7 +98,8 @@ def create_app(engines: Engines, policy: Policy) -> ASGIApp:
         return JSONResponse({"detail": str(error)}, 503)
 
     app.frontend("/", directory=Path(__file__).with_name("static"), fallback=None)
-    return CORSMiddleware(Guard(app, policy), policy.origins, ["POST"], ["Authorization"], allow_private_network=True)
+    guarded = Guard(app, policy)
+    return CORSMiddleware(guarded, policy.origins, ["GET", "POST"], ["Authorization"], allow_private_network=True)
 
 
 def _json(value: object) -> Response:

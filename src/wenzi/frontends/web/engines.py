@@ -15,11 +15,11 @@ from wenzi.languages import get_language
 
 
 class Engines:
-    """One for each language and script that is asked for. The owner's know the user's words, and others' do not."""
+    """One for each language, script and layout that is asked for. Only the owner's know the user's words."""
 
     def __init__(self, folder: Path, models: Mapping[str, Path], layout: str | None, script: str | None) -> None:
-        self._folder, self._models, self._layout, self._script = folder, models, layout, script
-        self._made: dict[tuple[str, str | None, bool], Engine] = {}
+        self.folder, self._models, self._layout, self._script = folder, models, layout, script
+        self._made: dict[tuple[str, str | None, str | None, bool], Engine] = {}
         self._lock, self._threads = Lock(), ThreadPoolExecutor(8)
 
     async def run[Value](self, work: Callable[[], Value]) -> Value:
@@ -36,19 +36,21 @@ class Engines:
             raise WenziError("the model cannot be loaded; ask whoever runs the server to start it again") from None
 
     def load(self, choice: EngineChoice, is_owner: bool) -> Engine:
-        script = (choice.script or self._script) if get_language(choice.lang).scripts else None
-        key = (choice.lang, script, is_owner)
+        language = get_language(choice.lang)
+        script = (choice.script or self._script) if language.scripts else None
+        layout = (choice.layout or self._layout) if language.layouts else None
+        if usual := self._made.get((choice.lang, None, None, is_owner)):  # It serves those who name its settings too.
+            script = None if script == usual.settings.script else script
+            layout = None if layout == usual.settings.layout else layout
+        key = (choice.lang, script, layout, is_owner)
         if key not in self._made:
             with self._lock:
                 self._made[key] = self._made.get(key) or self._make(*key)
         return self._made[key]
 
-    def _make(self, lang: str, script: str | None, is_owner: bool) -> Engine:
-        usual = self._made.get((lang, None, is_owner))
-        if usual and usual.settings.script == script:
-            return usual
-        folder = self._folder if is_owner else None
-        engine = Engine(lang, self._models.get(lang), user_dir=folder, layout=self._layout, script=script)
+    def _make(self, lang: str, script: str | None, layout: str | None, is_owner: bool) -> Engine:
+        folder = self.folder if is_owner else None
+        engine = Engine(lang, self._models.get(lang), user_dir=folder, layout=layout, script=script)
         engine.session()  # loads all that a key needs
         gc.freeze()  # so that no collection holds up a key
         return engine

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from wenzi.channels.strokes.ink import Ink
-from wenzi.core.limits import LANGUAGES, MAX_COMPOSITION, SCRIPTS
+from wenzi.core.limits import LANGUAGES, LAYOUTS, MAX_COMPOSITION, SCRIPTS
 from wenzi.pipeline.candidates import Candidate
 
 MAX_BODY = 1_000_000  # bytes
@@ -19,9 +19,11 @@ MAX_BATCH_KEYS = 1_000_000  # its keys times n
 if TYPE_CHECKING:  # A type checker cannot make a Literal from a variable, as Pydantic can.
     Lang = str
     Script = str
+    Layout = str
 else:
     Lang = Literal[LANGUAGES]
     Script = Literal[SCRIPTS]
+    Layout = Literal[LAYOUTS]
 
 Keys = Annotated[
     str, Field(max_length=MAX_COMPOSITION, description="Pinyin, Jyutping, kana or romaji", examples=["nihao"])
@@ -37,6 +39,7 @@ class Strict(BaseModel):
 class EngineChoice(Strict):
     lang: Lang = "zh"
     script: Script | None = Field(default=None, description="For Chinese. By default, the server's.")
+    layout: Layout | None = Field(default=None, description="For Chinese. By default, the server's.")
 
 
 class Line(Strict):
@@ -94,6 +97,32 @@ class Event(EngineChoice):
         if [self.key, self.pick, self.action].count(None) < 2:
             raise ValueError("give only one of key, pick and action")
         return self
+
+
+class WordSearch(Strict):
+    part: Keys = Field(default="", description="List only words whose text, reading or code holds this")
+    n: Count = MAX_N
+
+
+class WordText(Strict):
+    text: Annotated[str, Field(min_length=1, max_length=MAX_COMPOSITION)]
+
+
+class NewWord(WordText):
+    keys: Keys = Field(default="", description="Its reading, or any code. By default, its usual reading.")
+    lang: Lang | None = Field(default=None, description="By default, ja if there are kana, and else zh")
+
+
+class OwnWord(BaseModel):
+    text: str
+    keys: str
+    lang: str
+    picks: int
+
+
+class OwnWords(BaseModel):
+    words: list[OwnWord]
+    total: int = Field(description="How many were found, of which at most n are given")
 
 
 class Word(BaseModel):

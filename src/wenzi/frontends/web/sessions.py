@@ -51,7 +51,7 @@ class Visitor:
 
     async def _answer(self, event: Event) -> object:
         commit = ""
-        changes = {name: getattr(event, name) for name in event.model_fields_set & {"lang", "script"}}
+        changes = {name: getattr(event, name) for name in event.model_fields_set & {"lang", "script", "layout"}}
         if (choice := self._choice.model_copy(update=changes)) != self._choice:
             old = self._session
             await self._switch(choice)
@@ -65,7 +65,7 @@ class Visitor:
             if (value := getattr(event, mode)) is not None:
                 setattr(session, mode, value)
         if event.action == "explain":
-            return {"explanation": await self._engines.run(lambda: session.explain()), "commit": commit}
+            return {"explanation": await self._engines.run(lambda: session.explain(None)), "commit": commit}
         view = _apply(event, session)
         return self._described(view._replace(commit=commit + view.commit))
 

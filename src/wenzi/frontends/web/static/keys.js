@@ -1,5 +1,7 @@
 // A browser's keys under the names that a session takes, and what a field does with those that are handed back.
 
+import { hasFocus, insert } from "./editing.js";
+
 const NAMES = {
   Enter: "Return",
   Backspace: "BackSpace",
@@ -22,6 +24,7 @@ const MOVES = {
   End: ["forward", "lineboundary"],
 };
 const DELETIONS = { BackSpace: "delete", Delete: "forwardDelete" };
+const TAKES_TEXT = /^(text|search|tel|url|email|password|date|month|week|time|datetime-local|number)$/;
 
 const SHIFTED_SPACE = "Shift+ "; // It types a space that is never wide.
 
@@ -41,31 +44,19 @@ export function nameOf(event) {
   return [...[...modifiers, ...(event.shiftKey ? ["Shift"] : [])].sort(), last].join("+");
 }
 
-const hasFocus = (field) => field.getRootNode().activeElement === field;
-
-// `execCommand` is the only way to edit that keeps the undo history. It needs the focus.
-export function insert(field, text) {
-  if (!(hasFocus(field) && document.execCommand("insertText", false, text))) insertAt(field, text);
-}
-
-// Deletes so many characters before the caret.
-export function erase(field, count) {
-  const end = field.selectionStart;
-  const start = end - [...field.value.slice(0, end)].slice(-count).join("").length;
-  field.setSelectionRange(start, end);
-  if (!(hasFocus(field) && document.execCommand("delete"))) insertAt(field, "");
-}
-
-// At a place, the selection stays as it is.
-export function insertAt(field, text, place) {
-  const range = place === undefined ? [field.selectionStart, field.selectionEnd, "end"] : [place, place, "preserve"];
-  field.setRangeText(text, ...range);
-  field.dispatchEvent(new InputEvent("input", { bubbles: true, inputType: "insertText", data: text }));
-}
-
 function deleteWord(field) {
   if (field.selectionStart === field.selectionEnd) getSelection().modify("extend", "backward", "word");
   document.execCommand("delete");
+}
+
+// HTML's implicit submission, which Enter in a field of one line causes.
+function submit(form) {
+  const controls = [...(form?.getRootNode().querySelectorAll("button, input") ?? [])].filter(
+    (each) => each.form === form,
+  );
+  const button = controls.find((each) => ["submit", "image"].includes(each.type));
+  if (button) button.click();
+  else if (controls.filter((each) => TAKES_TEXT.test(each.type)).length === 1) form.requestSubmit();
 }
 
 // The page hears the key first, and may take it.
@@ -76,7 +67,7 @@ export function replay(field, key) {
   const own = Object.keys(NAMES).find((each) => NAMES[each] === name) ?? name;
   const options = { key: own, code: own, keyCode: name === "Return" ? 13 : 0, bubbles: true, cancelable: true };
   if (name.startsWith("Shift_") || !field.dispatchEvent(new KeyboardEvent("keydown", { ...options, shiftKey }))) return;
-  if (name === "Return") field.tagName === "INPUT" ? field.form?.requestSubmit() : insert(field, "\n");
+  if (name === "Return") field.tagName === "INPUT" ? submit(field.form) : insert(field, "\n");
   else if (hasFocus(field) && name in DELETIONS) document.execCommand(DELETIONS[name]);
   else if (hasFocus(field) && name in MOVES) getSelection().modify(shiftKey ? "extend" : "move", ...MOVES[name]);
 }

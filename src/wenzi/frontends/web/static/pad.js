@@ -4,7 +4,7 @@ import { element } from "./dom.js";
 
 const STEP = 1; // of the pad's 100 units: a shorter move adds no point
 
-// `recognise` takes the strokes, and gives a promise of texts. `commit` takes the one that is picked.
+// `recognise` takes the strokes, and gives a promise of the server's answer. `commit` takes the text that is picked.
 export class Pad {
   #strokes = [];
   #pointer = null; // that is drawing; any other, such as a resting palm, is ignored
@@ -14,10 +14,10 @@ export class Pad {
   #commit;
 
   constructor(root, recognise, commit) {
-    const [paper, ink, list, undo, clear] = ["svg", "g", "ol", ".undo", ".clear"].map((name) =>
+    const [paper, ink, list, said, undo, clear] = ["svg", "g", "ol", "output", ".undo", ".clear"].map((name) =>
       root.querySelector(name),
     );
-    [this.#parts, this.#recognise, this.#commit] = [{ paper, ink, list }, recognise, commit];
+    [this.#parts, this.#recognise, this.#commit] = [{ paper, ink, list, said }, recognise, commit];
     paper.addEventListener("pointerdown", (event) => this.#begin(event));
     paper.addEventListener("pointermove", (event) => this.#move(event));
     paper.addEventListener("lostpointercapture", (event) => this.#end(event));
@@ -29,10 +29,12 @@ export class Pad {
   async refresh() {
     const asked = ++this.#asked;
     const isDrawn = this.#strokes.some((stroke) => stroke.length > 1);
-    const texts = isDrawn ? await this.#recognise(this.#strokes) : [];
+    const { candidates = [], detail } = isDrawn ? await this.#recognise(this.#strokes) : {};
+    if (asked !== this.#asked) return;
     const pick = (text) => () => (this.#commit(text), this.#keep([]));
-    const items = texts.map((text) => element("li", {}, element("button", { onclick: pick(text) }, text)));
-    if (asked === this.#asked) this.#parts.list.replaceChildren(...items);
+    const items = candidates.map(({ text }) => element("li", {}, element("button", { onclick: pick(text) }, text)));
+    this.#parts.list.replaceChildren(...items);
+    this.#parts.said.textContent = detail ? `Cannot read the drawing: ${detail}.` : "";
   }
 
   #begin(event) {

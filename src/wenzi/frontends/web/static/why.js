@@ -30,7 +30,7 @@ function drawRow(candidate, scale, trace) {
   });
   const figures = [...TERMS, "score"].map((term) => element("td", {}, signed(candidate[term]).replace("-", "−")));
   const name = element("th", { scope: "row" }, candidate.text, element("span", { class: "bars" }, ...bars));
-  return element("tr", { tabindex: 0, onfocus: trace, onpointerenter: trace }, name, ...figures);
+  return element("tr", { tabindex: 0, onfocus: trace, onpointerenter: trace, onclick: trace }, name, ...figures);
 }
 
 // Each word takes the first row in which its keys are free. Words that no candidate uses only fill the first few.

@@ -1,7 +1,8 @@
 // An input method for a <textarea> or an <input>. Loading this attaches it to each that has data-wenzi="LANGUAGE".
 
 import { Connection } from "./connection.js";
-import { canWait, characterOf, erase, insert, insertAt, isCharacter, nameOf, replay } from "./keys.js";
+import { erase, hasFocus, insert, insertAt } from "./editing.js";
+import { canWait, characterOf, isCharacter, nameOf, replay } from "./keys.js";
 import { Overlay } from "./overlay.js";
 
 const BLANK = { preedit: "", commit: "", erase: 0, candidates: [], handled: false };
@@ -11,10 +12,12 @@ const [LOOKS, LOOK] = [6, 300]; // how often, and after how many ms
 const LETTERS = /^[a-z']+ ?$/i;
 const PHONE_KEYS = { deleteContentBackward: "BackSpace", insertLineBreak: "Return" };
 
-// Fires "view" after each answer, and "status" when `isConnected` changes.
+// Fires "view" after each answer, and "status" when `isConnected` or `trouble` changes. A page that shows the trouble
+// itself cancels that event.
 export class Wenzi extends EventTarget {
   view = { ...BLANK, bound: [] };
   isConnected = false;
+  trouble = ""; // why there is no session, and the cure
   #field;
   #modes;
   #connection;
@@ -23,12 +26,13 @@ export class Wenzi extends EventTarget {
   #pending = 0; // messages that are not yet answered
   #owed = 0; // those of them whose answers may change the text
   #place = {}; // of those. Once the caret may have left it, it has the text `before` it.
-  #isOutOfReach = false;
+  #notice = "";
   #submit = null;
   #looking;
   #looks = 0;
   #shiftSince = -Infinity;
   #isEditing = false;
+  #isReplaying = false;
 
   constructor(field, { server = new URL(".", import.meta.url), token = "", ...modes } = {}) {
     super();
@@ -37,35 +41,39 @@ export class Wenzi extends EventTarget {
     this.#field = field;
     this.#modes = modes;
     this.#overlay = new Overlay(field, (message) => this.#send(message), this.#stop.signal);
-    this.#connection = new Connection(
-      server,
-      token,
-      () => this.#setStatus(true),
-      () => this.#lose(),
-    );
-    Object.assign(field, { autocapitalize: "off", autocomplete: "off", spellcheck: false });
-    const on = (name, listener) => field.addEventListener(name, listener, { capture: true, signal: this.#stop.signal });
+    this.#connection = new Connection(server, token, {
+      greeting: () => this.#send(this.#modes),
+      opened: () => this.#setStatus(true, ""),
+      lost: () => this.#lose(),
+      refused: (trouble) => this.#setStatus(false, trouble),
+    });
+    Object.assign(field, { autocapitalize: "off", spellcheck: false });
+    const { signal } = this.#stop;
+    const on = (name, listener) => field.addEventListener(name, listener, { capture: true, signal });
     on("keydown", (event) => this.#keyDown(event));
     on("keyup", (event) => this.#keyUp(event));
     on("beforeinput", (event) => this.#beforeInput(event));
     on("compositionend", (event) => this.#takeComposed(event.data));
-    on("focus", () => this.#connect());
-    for (const name of ["blur", "mousedown", "paste", "drop"]) on(name, () => this.#settle());
-    field.form?.addEventListener("submit", (event) => this.#hold(event), { capture: true, signal: this.#stop.signal });
-    this.#connect();
+    on("focus", () => this.#focus());
+    on("blur", () => this.#blur());
+    for (const name of ["mousedown", "paste", "drop"]) on(name, () => this.#settle());
+    // A click that will move the focus commits first, so that the field's own `change` event has all its text.
+    addEventListener("mousedown", (event) => event.defaultPrevented || this.#settle(), { signal });
+    addEventListener("pagehide", () => this.#settle(), { capture: true, signal });
+    field.form?.addEventListener("submit", (event) => this.#hold(event), { capture: true, signal });
+    this.#connection.open();
   }
 
-  // Any of lang, script, english, punctuation and private.
+  // Any of lang, script, layout, english, punctuation and private.
   set(modes) {
     Object.assign(this.#modes, modes);
-    this.#connection.isUp ? this.#send(modes) : this.#connect();
+    this.#connection.isUp ? this.#send(modes) : this.#connection.open();
   }
 
   // Starts a new session with another token or secret. The field keeps its text.
   setToken(token) {
     this.#connection.setToken(token);
-    this.#isOutOfReach = false;
-    this.#connect();
+    this.#connection.open();
   }
 
   // For the keys that the candidates are for. It gives nothing if the server is out of reach.
@@ -82,27 +90,34 @@ export class Wenzi extends EventTarget {
     this.#connection.close();
   }
 
-  #connect() {
-    if (this.#connection.isUp) return;
+  #focus() {
     this.#connection.open();
-    this.#send(this.#modes);
+    this.#overlay.tell(this.#notice);
   }
 
-  // After one loss, the next key waits for a new session. After two, keys are typed as they are until there is one.
+  // The field cannot be edited while it is losing the focus.
+  #blur() {
+    this.#overlay.tell("");
+    if (this.#owed || !this.view.preedit) return this.#settle();
+    setTimeout(() => this.#settle());
+  }
+
   #lose() {
-    this.#isOutOfReach = !this.isConnected || this.#pending > 0;
     this.#show({ ...this.view, ...BLANK, commit: this.view.preedit, bound: [] });
-    this.#setStatus(false);
+    this.#setStatus(false, this.trouble);
   }
 
-  #setStatus(isConnected) {
-    this.isConnected = isConnected;
-    this.#isOutOfReach &&= !isConnected;
-    this.dispatchEvent(new Event("status"));
+  #setStatus(isConnected, trouble) {
+    if (isConnected === this.isConnected && trouble === this.trouble) return;
+    Object.assign(this, { isConnected, trouble });
+    const isOursToShow = this.dispatchEvent(new Event("status", { cancelable: true }));
+    this.#notice = isOursToShow && trouble ? `Wenzi: ${trouble}` : "";
+    this.#overlay.tell(hasFocus(this.#field) ? this.#notice : "");
   }
 
-  // A form is sent once all its text has arrived.
+  // A form is sent once all its text has arrived, as it has when an Enter is replayed.
   #hold(event) {
+    if (this.#isReplaying) return;
     this.#settle();
     if (!this.#owed) return;
     event.preventDefault();
@@ -111,7 +126,7 @@ export class Wenzi extends EventTarget {
   }
 
   #keyDown(event) {
-    if (!event.isTrusted && this.#isEditing) return; // our own replay
+    if (this.#isReplaying) return;
     const isLoneShift = event.key === "Shift" && !(event.ctrlKey || event.altKey || event.metaKey || event.repeat);
     this.#shiftSince = isLoneShift ? event.timeStamp : -Infinity;
     const key = nameOf(event);
@@ -149,14 +164,14 @@ export class Wenzi extends EventTarget {
   #takeComposed(text) {
     const [field, end] = [this.#field, this.#field.selectionEnd];
     if (!LETTERS.test(text) || !field.value.slice(0, end).endsWith(text) || !this.#wants(text[0])) return;
-    field.setRangeText("", end - text.length, end, "end");
+    this.#edit(() => erase(field, text.length));
     [...text].forEach((key) => this.#send({ key }));
   }
 
   // A browser must be told at once whether a key is taken. One that the session then hands back is replayed.
   #wants(key) {
-    this.#connect();
-    if (this.#field.readOnly || this.#field.type === "password" || this.#isOutOfReach) return false;
+    if (this.#field.readOnly || this.#field.type === "password" || this.#connection.isOutOfReach) return false;
+    this.#connection.open();
     const isBound = this.view.bound.includes(key);
     return this.#pending
       ? canWait(key) || (isBound && !key.endsWith("Tab"))
@@ -204,8 +219,10 @@ export class Wenzi extends EventTarget {
   }
 
   #handBack(key, place) {
+    this.#isReplaying = true;
     if (place.before === undefined) this.#edit(() => replay(this.#field, key));
     else if (isCharacter(key)) this.#write(characterOf(key), place);
+    this.#isReplaying = false;
   }
 
   // Text goes where its keys were typed, and never over a selection that was made since.
@@ -222,7 +239,8 @@ export class Wenzi extends EventTarget {
     if (view.lang && !this.#pending) Object.assign(this.#modes, { lang: view.lang, english: view.english });
     if (view.erase && place.before === undefined) this.#edit(() => erase(this.#field, view.erase));
     if (view.commit) this.#write(view.commit, place);
-    if (place.before === undefined || !view.preedit) this.#overlay.show(view);
+    if (place.before === undefined) this.#overlay.show(view);
+    else if (!view.preedit) this.#overlay.show({ ...view, candidates: [] });
     this.dispatchEvent(new Event("view"));
     clearTimeout(this.#looking);
     if (view.preedit && view.hint === "" && this.#looks < LOOKS) this.#looking = setTimeout(() => this.#look(), LOOK);
@@ -238,6 +256,7 @@ export class Wenzi extends EventTarget {
     this.#isEditing = true;
     change();
     this.#isEditing = false;
+    this.#overlay.reveal();
   }
 }
 

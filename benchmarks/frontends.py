@@ -1,4 +1,4 @@
-"""From a key to its reply through IBus and the WebSocket, the HTTP API, and many clients at once. Prints Markdown.
+"""From a key to its reply through IBus, Rime and the WebSocket, the HTTP API, and many clients at once. Prints Markdown.
 
     python benchmarks/frontends.py --zh SET.tsv --ja SET.tsv --peer zh=libpinyin --peer ja=mozc-jp
 
@@ -10,6 +10,7 @@ import asyncio
 import gc
 import http.client
 import json
+import os
 import random
 import sys
 import tempfile
@@ -27,6 +28,7 @@ from wenzi.channels.kana.romaji import to_keys
 from wenzi.evaluate.sets import read_set
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
+import rime
 from desktop import KEYSYMS, Field, daemon, home_in
 from server import serving
 
@@ -56,6 +58,23 @@ def through_ibus(lines, peers):
                         row(f"IBus, {engine}", "converted nothing")
                     else:
                         report(f"IBus, {engine}", seconds)
+
+
+def through_rime(lines):
+    """A key's time is that of its press and its release, each with a reading of Rime's context."""
+    with tempfile.TemporaryDirectory() as name:
+        run(
+            [sys.executable, "-m", "wenzi", "rime", "install", "--dir", name], env=os.environ | {"WENZI_USER_DIR": name}
+        )
+        library = rime.start_rime(name)
+        for lang, schema in [("zh", "wenzi_zh"), ("ja", "wenzi_ja"), ("zh", "luna_pinyin_simp")]:
+            with closing(rime.Field(library, schema).wait()) as field:
+                seconds = []
+                for key in (key for line in lines[lang] for key in [*line, *ENDINGS[lang]]):
+                    started = time.perf_counter()
+                    field.key(key)
+                    seconds.append(time.perf_counter() - started)
+                report(f"Rime, {schema}", seconds)
 
 
 async def ask(socket, seconds, **message):
@@ -137,6 +156,7 @@ def main():
 
     table("Key to reply, ms", "Count", "Mean", "p99", "Most")
     through_ibus(lines, options.peer)
+    through_rime(lines)
     with tempfile.TemporaryDirectory() as folder, serving(folder) as server:
         for lang in lines:
             asyncio.run(through_socket(server, lang, lines[lang]))

@@ -90,10 +90,7 @@ def random_sentences(seed, sentences=200, words=12):
 def counted(order, *texts, weights=None):
     vocabulary = Vocabulary.of(sorted({word for text in texts for sentence in text for word in sentence}))
     sources = map(
-        Source,
-        (read_known(Text.of(map(" ".join, text)), vocabulary) for text in texts),
-        weights or [1.0] * len(texts),
-        strict=False,
+        Source, (read_known(Text.of(map(" ".join, text)), vocabulary) for text in texts), weights or [1.0] * len(texts)
     )
     return count(vocabulary, list(sources), order)
 

@@ -1,5 +1,7 @@
 """The public face of conversion."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from contextlib import nullcontext
 from functools import cached_property

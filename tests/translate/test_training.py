@@ -55,7 +55,7 @@ def test_em_finds_a_hidden_dictionary():
     english = [generator.sample(range(20), generator.randrange(2, 6)) for _ in range(300)]
     chinese = [[word + 5 for word in (*words[1:], words[0])] for words in english]
     right = [np.equal.outer(np.add(ours, 5), theirs) for ours, theirs in zip(english, chinese, strict=True)]
-    assert all(map(np.array_equal, align(english, chinese), right, strict=True))
+    assert all(map(np.array_equal, align(english, chinese), right))
 
 
 def test_the_rules_of_a_worked_example():

@@ -3,6 +3,8 @@
 The best choice has the greatest log prior plus mutual information with each clue around it, which is naive Bayes.
 """
 
+from __future__ import annotations
+
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 

@@ -32,7 +32,7 @@ def result_of(expression: str) -> str:
             if value != round(value, 4):
                 value = _SHOWN.plus(value)
             return f"{value.normalize() + 0:f}"
-    except SyntaxError, DecimalException:
+    except (SyntaxError, DecimalException):
         return ""
 
 

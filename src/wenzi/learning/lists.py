@@ -1,5 +1,7 @@
 """Lists of rival candidates, as discriminative trainers see them."""
 
+from __future__ import annotations
+
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np

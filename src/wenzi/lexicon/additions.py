@@ -62,7 +62,7 @@ def with_room(index: Index, more: Additions) -> Index:
     columns = [grown(array, size - stored_entries) for array in added[1:-1]]
     return Index(
         index.readings,
-        Entries(*map(grown, entries, (size, size, size + 1, characters), strict=True)),
+        Entries(*map(grown, entries, (size, size, size + 1, characters))),
         grown(index.node_costs, nodes, _EMPTY_NODE_COST),
         grown(index.lookahead_costs, nodes, _EMPTY_NODE_COST),
         Added._make([edges, *columns, added.sizes.copy()]),

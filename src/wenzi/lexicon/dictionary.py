@@ -1,5 +1,7 @@
 """A lexicon with the words that were added to it: an index for the search, and strings for everything else."""
 
+from __future__ import annotations
+
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Sequence

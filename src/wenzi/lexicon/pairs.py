@@ -3,6 +3,8 @@
 They choose among entries that the language model cannot tell apart, such as 麵 and 面 after 吃.
 """
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from typing import NamedTuple
 

@@ -1,5 +1,7 @@
 """The lexicon by spelling: from a row of uncertain characters to the lattice of all the words that they may form."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 

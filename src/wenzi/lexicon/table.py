@@ -3,6 +3,8 @@
 Several entries may share one word of the language model. That is how a word has several readings or written forms.
 """
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
@@ -110,15 +112,7 @@ class Lexicon:
         readings = [nodes[node] for node in np.repeat(np.arange(len(nodes)), np.diff(entry_bounds)).tolist()]
         texts = [self.text[start:stop] for start, stop in pairwise(self.entries.text_bounds.tolist())]
         return list(
-            map(
-                Entry,
-                readings,
-                self.entries.words.tolist(),
-                self.entries.costs.tolist(),
-                texts,
-                tones.tolist(),
-                strict=False,
-            )
+            map(Entry, readings, self.entries.words.tolist(), self.entries.costs.tolist(), texts, tones.tolist())
         )
 
     @classmethod

@@ -1,5 +1,7 @@
 """Spaced text as arrays of word numbers, in which each sentence stands between `BOS` and `EOS`."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice

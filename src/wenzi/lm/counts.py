@@ -4,6 +4,8 @@ The positions at which an n-gram starts lie side by side. Sorting each such run 
 next order. Runs are sorted in batches that fit a processor's cache, on all cores, by NumPy's vectorised sort.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise

@@ -1,5 +1,7 @@
 """From a smoother's shares to a model: P(w | h) = discounted(h w) + backoff(h) P(w | suffix of h)."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from enum import Enum
 from typing import NamedTuple

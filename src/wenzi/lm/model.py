@@ -106,7 +106,7 @@ class Model:
 
     def BaseFullScore(self, in_state: State, word: str | bytes, out_state: State) -> FullScore:  # noqa: N802
         ngrams = in_state.ngrams or self._nothing
-        if len(ngrams) != len(self._nothing) or not all(map(range.__contains__, self._ranges, ngrams, strict=False)):
+        if len(ngrams) != len(self._nothing) or not all(map(range.__contains__, self._ranges, ngrams)):
             raise WenziError("this state is from another model; start with BeginSentenceWrite or NullContextWrite")
         state = np.array(ngrams)
         [score] = self._follow(state, [self._number(word)])

@@ -97,7 +97,7 @@ def prune(model: BackoffModel, scores: Sequence[Array], threshold: float) -> Bac
 
 def backoffs_for(levels: Sequence[Level], logprobs: Sequence[Array]) -> list[Array]:
     """The back-off weights that make every sum one."""
-    return list(map(_backoffs, levels[1:], logprobs[1:], logprobs, strict=False))
+    return list(map(_backoffs, levels[1:], logprobs[1:], logprobs))
 
 
 def mended(model: BackoffModel) -> BackoffModel:

@@ -1,5 +1,7 @@
 """A language model as it is kept in memory and in its binary file: a vocabulary and a packed trie."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple

@@ -1,5 +1,7 @@
 """The words of a language model, and the numbers by which tries, counts and compiled code know them."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable
 from functools import cached_property

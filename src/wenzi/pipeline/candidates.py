@@ -53,7 +53,7 @@ class Candidate:
     @property
     def segments(self) -> tuple[Segment, ...]:
         keys = (self.path.keys[start:end] for start, end, _ in self.path.steps)
-        return tuple(map(Segment, self.texts, keys, strict=False))
+        return tuple(map(Segment, self.texts, keys))
 
     @property
     def length(self) -> int:

@@ -1,5 +1,7 @@
 """The decoder: a channel's arcs and their context in, N-best lists out. Nothing else calls the kernel."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple

@@ -3,6 +3,8 @@
 Every score is a log10 term that has already been weighted, and a path's `score` is their sum.
 """
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

@@ -1,5 +1,7 @@
 """What a rescorer is, and how the pipeline applies one."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Protocol
 

@@ -1,5 +1,7 @@
 """The pipeline finds the best texts by their sounds and their words. The integrated score then ranks them."""
 
+from __future__ import annotations
+
 import json
 import math
 from collections import defaultdict

@@ -36,9 +36,9 @@ def read_manifest(folder: Path) -> Manifest:
         if manifest["wenzi"] not in range(1, VERSION + 1):
             raise WenziError(f"{folder}: format {manifest['wenzi']} is from a later Wenzi; upgrade to open it")
         return Manifest(manifest["lang"], {**manifest.get("checksums", {})})
-    except FileNotFoundError, NotADirectoryError:
+    except (FileNotFoundError, NotADirectoryError):
         raise WenziError(f"{folder}: not a model, as it lacks {MANIFEST}; {_CURE}") from None
-    except json.JSONDecodeError, UnicodeDecodeError, KeyError, TypeError:
+    except (json.JSONDecodeError, UnicodeDecodeError, KeyError, TypeError):
         raise WenziError(f"{folder / MANIFEST}: damaged, or not Wenzi's; {_CURE}") from None
 
 

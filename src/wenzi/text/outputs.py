@@ -1,5 +1,7 @@
 """Writes files that appear whole or not at all, and refuses outputs that would destroy something."""
 
+from __future__ import annotations
+
 import os
 import re
 import shutil
@@ -106,7 +108,7 @@ def replacing_files(folder: Path) -> Iterator[Path]:
             _settle(draft, folder / draft.name)
         try:
             move_all()
-        except KeyboardInterrupt, SystemExit:  # Stopping now would leave old files among the new.
+        except (KeyboardInterrupt, SystemExit):  # Stopping now would leave old files among the new.
             move_all()
             raise
 

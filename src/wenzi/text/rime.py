@@ -58,7 +58,7 @@ def _parse_header(lines: list[str]) -> dict[str, Any]:
 
     try:
         header = yaml.load("\n".join(line.replace("\t", " ") for line in lines), yaml.BaseLoader)
-    except yaml.YAMLError, RecursionError:
+    except (yaml.YAMLError, RecursionError):
         return {}
     return header if isinstance(header, dict) else {}
 

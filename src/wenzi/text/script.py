@@ -98,7 +98,7 @@ def simplify(words: Sequence[str], readings: Sequence[str]) -> list[str]:
     converted = _convert(_opencc("tw2s"), "\n".join(words))
     starts = accumulate((len(word) + 1 for word in words), initial=0)
     usual = (converted[start : start + len(word)] for word, start in zip(words, starts, strict=False))
-    return list(map(_by_sound, words, readings, usual, strict=False))
+    return list(map(_by_sound, words, readings, usual))
 
 
 def _by_sound(word: str, reading: str, simplified: str) -> str:

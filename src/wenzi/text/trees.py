@@ -1,5 +1,7 @@
 """Syntax trees, in the brackets of the Penn Treebank and drawn."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple

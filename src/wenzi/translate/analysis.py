@@ -43,7 +43,7 @@ class Analyser:
         may_move = (shapes.spans[:, 3] > 0) & (patterns != self._glue)
         if words[-1] in ENDS:  # the mark lies in no gap that may move
             patterns[may_move & ((shapes.spans[:, 3] == len(words)) | (shapes.spans[:, 5] == len(words)))] = -1
-        if any(bonds := [False, *map(self._is_one_name, words, words[1:], strict=False), False]):
+        if any(bonds := [False, *map(self._is_one_name, words, words[1:]), False]):
             patterns[_tears(shapes.spans, np.array(bonds), may_move)] = -1
         found = np.flatnonzero(patterns >= 0)
         spans = shapes.spans[found].astype(np.int64)

@@ -1,5 +1,7 @@
 """A translation model, and its folder. All costs are minus weighted log10 scores."""
 
+from __future__ import annotations
+
 from pathlib import Path
 from typing import NamedTuple
 

@@ -1,5 +1,7 @@
 """A pattern is up to six English words and gaps, such as "the X of X". It is known by a hash of those."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import cache
 from hashlib import blake2b

@@ -1,5 +1,7 @@
 """Transfer: each node of an English tree becomes a node of a Chinese one, whose children may be in another order."""
 
+from __future__ import annotations
+
 from typing import NamedTuple
 
 import numpy as np

@@ -4,6 +4,8 @@ This is a cache language model (Kuhn and De Mori 1990). Time is counted in commi
 nothing. The decoder's kernel adds the score to each path, as it does that of the word vectors.
 """
 
+from __future__ import annotations
+
 import math
 from collections import Counter
 from collections.abc import Sequence

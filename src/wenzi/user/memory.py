@@ -125,7 +125,7 @@ class Memory:
             try:
                 yield store
                 self._read(store)
-            except DamagedError, BusyError:
+            except (DamagedError, BusyError):
                 pass
             except (WenziError, OSError) as error:
                 if not self._has_warned:

@@ -4,6 +4,8 @@ Each change stamps its rows with a new revision, or in the history with a later 
 what is new. Taking a row away, or importing, starts a new epoch, and then they read everything.
 """
 
+from __future__ import annotations
+
 import json
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence

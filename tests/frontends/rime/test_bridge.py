@@ -191,6 +191,18 @@ def test_the_engine_is_killed_in_mid_word(field):
     assert field.text == "你好，北京ren1再见"
 
 
+def test_an_engine_that_is_killed_as_it_starts_comes_back_too(field):
+    for _ in range(2):
+        while not (numbers := engine_processes()):
+            field.type("1")
+        os.kill(numbers[0], signal.SIGKILL)
+        while numbers[0] in engine_processes():
+            time.sleep(0.01)
+    field.text = ""
+    field.wait().type("zaijian ")
+    assert field.text == "再见"
+
+
 def test_a_stopped_engine_holds_up_no_key_and_its_late_reply_is_dropped(field):
     field.type("nihao")
     [number] = engine_processes()

@@ -1,5 +1,7 @@
 """CKY: the least cost of each symbol over each span. The edges of the packed forest are read off it on demand."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from typing import NamedTuple
 

@@ -1,5 +1,7 @@
 """A binary stochastic context-free grammar, and the trees that it gives some words."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple

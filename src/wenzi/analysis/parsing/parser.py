@@ -61,7 +61,7 @@ class Parser:
         words, is_plain = list(map(escaped, words)), check_choice("score", score, PARSE_SCORES) == "grammar"
         tags, lexical = self.tagger.weigh(words)
         found = list(islice(self.derive(words, lexical), max(check_count(n), 1 if is_plain else RIVALS)))
-        flat = Tree(self.grammars[0].usual_root, tuple(map(Tree, tags, zip(words), strict=True)))
+        flat = Tree(self.grammars[0].usual_root, tuple(map(Tree, tags, zip(words))))
         if is_plain or not found:
             return [Parse(tree, total, None) for total, tree in found] or [Parse(flat, -np.inf, None)]
         scores, weights = self._scores(found, tags, lexical), _WEIGHTS.get(score, self.weights)

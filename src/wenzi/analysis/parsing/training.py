@@ -63,7 +63,7 @@ def _levels(trees: Sequence[Tree], heads: Heads) -> Levels:
         "steps": _numbered(map(step_of, phrases)),
     }
     levels = Levels(heads, names, _classes(sentences, names["words"]), {})
-    steps = np.vstack(list(map(levels.steps, zip(trees), sentences, _categories(trees), strict=True)))
+    steps = np.vstack(list(map(levels.steps, zip(trees), sentences, _categories(trees))))
     floor = np.bincount(steps[:, -1]) + 0.5
     for name in (*SYNTACTIC, *SEMANTIC):
         levels.tables[name] = pack(estimate_table(*levels.columns(steps, name), floor / floor.sum()).model, 8).trie

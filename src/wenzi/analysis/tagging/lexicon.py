@@ -1,5 +1,7 @@
 """P(tag | word), for any word. It backs off from the word to its lower case, its endings and its shape."""
 
+from __future__ import annotations
+
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np

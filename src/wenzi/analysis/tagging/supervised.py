@@ -1,5 +1,7 @@
 """Training on tagged text: counting, and then learning from the errors that are left."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple

@@ -1,5 +1,7 @@
 """A tagger, and its file."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass

@@ -1,5 +1,7 @@
 """Training on text without tags, by EM or by Viterbi training, from a tag dictionary or a small tagged seed."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from itertools import chain

@@ -1,5 +1,7 @@
 """Raw text in the words of a conversion model, and lines to convert that are made from it."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace

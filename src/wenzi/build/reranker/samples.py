@@ -1,5 +1,7 @@
 """N-best lists with their errors and features, and the weights that rank them best."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import NamedTuple
 

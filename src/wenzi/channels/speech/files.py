@@ -66,7 +66,7 @@ def _read_matrix(path: Path, labels: Sequence[str]) -> Heard:
         raise WenziError("a matrix needs the syllable of each column; list them with --labels")
     try:
         matrix = np.load(path, "r")
-    except ValueError, EOFError:
+    except (ValueError, EOFError):
         raise WenziError("not a NumPy matrix of numbers; write it with numpy.save") from None
     return Heard.of_posteriors(matrix, labels)
 

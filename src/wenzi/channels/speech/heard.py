@@ -3,6 +3,8 @@
 A lattice, an N-best list and a matrix of CTC posteriors each become such a graph. Scores are natural logarithms.
 """
 
+from __future__ import annotations
+
 import math
 from collections.abc import Hashable, Iterable, Sequence
 from graphlib import CycleError, TopologicalSorter
@@ -156,7 +158,7 @@ def _log_posteriors(matrix: ArrayLike, labels: int) -> Any:
     """Check a matrix of probabilities, their logs or logits, and normalise each row to log probabilities."""
     try:
         values = np.array(matrix, float, ndmin=2)
-    except ValueError, TypeError:
+    except (ValueError, TypeError):
         raise WenziError("the posteriors are no matrix of numbers; give a row for each frame") from None
     if values.ndim == 3 and len(values) == 1:  # This is a batch of one utterance.
         values = values[0]

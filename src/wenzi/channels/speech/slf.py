@@ -52,7 +52,7 @@ def _link(number: int, fields: _Fields, words: dict[str, str], header: _Fields) 
     try:
         start, end = fields["S"], fields["E"]
         score = _acoustic_score(fields, header)
-    except KeyError, ValueError:
+    except (KeyError, ValueError):
         raise WenziError(f"line {number} is no link; give S=, E= and, in the header's base, a=") from None
     if words and not (start in words and end in words):
         raise WenziError(f"line {number} links a node that is not listed; copy the file again")

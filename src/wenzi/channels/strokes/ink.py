@@ -4,6 +4,8 @@ The segments do not depend on the drawing's size or place, nor on how often the 
 in the same way, and `directions` and `matching` see nothing else.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import NamedTuple
 

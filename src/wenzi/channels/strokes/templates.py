@@ -3,6 +3,8 @@
 Each source of templates has a file of its own, as their licences differ.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path

@@ -4,6 +4,8 @@ A language says how its sounds may be typed (`variants`) and reduces typed text 
 does the rest: it builds the tables once, and turns lines of symbols into arcs for the decoder.
 """
 
+from __future__ import annotations
+
 import re
 from abc import ABC, abstractmethod
 from collections import defaultdict

@@ -4,6 +4,8 @@ Each line is typed in one style, such as careful or hasty, and a style has a rat
 key. A language's usual styles are in its `typing.toml`, and a user's settings may replace them.
 """
 
+from __future__ import annotations
+
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace

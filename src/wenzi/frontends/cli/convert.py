@@ -1,5 +1,7 @@
 """`wenzi convert`."""
 
+from __future__ import annotations
+
 import json
 import sys
 from collections.abc import Iterator

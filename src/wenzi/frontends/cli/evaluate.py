@@ -1,5 +1,7 @@
 """`wenzi eval`."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Iterator
 from pathlib import Path

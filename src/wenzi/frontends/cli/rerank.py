@@ -1,5 +1,7 @@
 """`wenzi rerank`."""
 
+from __future__ import annotations
+
 import sys
 from collections.abc import Sequence
 from pathlib import Path

@@ -1,5 +1,7 @@
 """`wenzi speech`."""
 
+from __future__ import annotations
+
 import json
 import sys
 from collections.abc import Iterator

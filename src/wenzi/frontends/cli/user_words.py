@@ -1,5 +1,7 @@
 """`wenzi dict`."""
 
+from __future__ import annotations
+
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated

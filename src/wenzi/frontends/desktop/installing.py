@@ -1,7 +1,6 @@
 """What must be done when an input method is installed, so that it starts quickly and finds the user's words."""
 
 import os
-import tempfile
 from pathlib import Path
 
 from wenzi.core.limits import LANGUAGES
@@ -17,8 +16,7 @@ def passed_environment() -> dict[str, str]:
 def compile_engines() -> None:
     from wenzi import Engine
 
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        for lang in LANGUAGES:
-            session = Engine(lang, user_dir=folder).session()
-            for key in [*"kanakana", " ", " ", "Return"]:
-                session.press(key)
+    for lang in LANGUAGES:
+        session = Engine(lang).session(guest=True)
+        for key in [*"kanakana", " ", " ", "Return"]:
+            session.press(key)

@@ -56,7 +56,7 @@ def estimate(runner: Runner, text: Text, settings: Settings, most_pivots: float)
     surveys = [runner.run(1, tasks.survey, planned, part, ours)[0] for part, ours in enumerate(stretches)]
     whole = runner.fetch(surveys[0])
     for survey in surveys[1:]:
-        whole = tasks.Survey(*map(np.add, whole, runner.fetch(survey), strict=True))
+        whole = tasks.Survey(*map(np.add, whole, runner.fetch(survey)))
 
     estimator, seen = ESTIMATORS[settings.smoothing], whole.continuations.astype(np.int32)
     words = Counts(vocabulary, [unigrams(len(seen))], [Tally.even(seen)], settings.closed)
@@ -67,11 +67,7 @@ def estimate(runner: Runner, text: Text, settings: Settings, most_pivots: float)
     ]
 
     logprobs = interpolate(words, [shares.copy()]).logprobs[0]
-    firsts = map(
-        Listed,
-        *(np.split(column, plan.edges[1:-1]) for column in (words.levels[0].words[:, None], logprobs)),
-        strict=False,
-    )
+    firsts = map(Listed, *(np.split(column, plan.edges[1:-1]) for column in (words.levels[0].words[:, None], logprobs)))
     merged = [
         runner.run(settings.order, tasks.merge, ours, list(pieces))
         for ours, *pieces in zip(firsts, *found, strict=True)

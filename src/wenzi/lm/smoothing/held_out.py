@@ -1,5 +1,7 @@
 """What fitting needs to know of a text: how often each of its n-grams and histories was counted."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from typing import NamedTuple
 

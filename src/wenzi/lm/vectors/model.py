@@ -6,6 +6,8 @@ word's own vector estimates how much likelier the word is there than anywhere. W
 vectors, so this judges pairs that no n-gram holds.
 """
 
+from __future__ import annotations
+
 from typing import NamedTuple
 
 import numpy as np

@@ -32,7 +32,7 @@ class Network:
         try:
             try:
                 self.tokenizer, model, report = _load(_local_folder(name))
-            except OSError, ValueError:  # A download may have been cut short.
+            except (OSError, ValueError):  # A download may have been cut short.
                 self.tokenizer, model, report = _load(name)
         except (OSError, ValueError) as error:
             cause = str(error).partition("\n")[0].partition(". ")[0]

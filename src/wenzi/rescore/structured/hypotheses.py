@@ -1,5 +1,7 @@
 """N-best lists as the arrays that structured models read. Each path is a hypothesis."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import takewhile

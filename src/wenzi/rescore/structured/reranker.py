@@ -4,6 +4,8 @@ A model's feature is its score less the first pass's score of the same words. So
 the language keeps its weight beside the typing.
 """
 
+from __future__ import annotations
+
 import json
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple

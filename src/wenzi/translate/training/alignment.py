@@ -3,6 +3,8 @@
 A link is counted by the product of its two posteriors, which makes the directions agree (Liang, Taskar and Klein 2006).
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import NamedTuple
 

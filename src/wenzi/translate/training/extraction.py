@@ -35,7 +35,7 @@ def with_lexical_scores(
     links: Sequence[Array],
 ) -> list[Aligned]:
     sides = _lexical_scores(english, chinese, links), _lexical_scores(chinese, english, [own.T for own in links])
-    return list(map(Aligned, words, map(np.array, chinese), links, zip(*sides, strict=True), strict=True))
+    return list(map(Aligned, words, map(np.array, chinese), links, zip(*sides, strict=True)))
 
 
 def _lexical_scores(

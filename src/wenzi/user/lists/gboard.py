@@ -22,7 +22,7 @@ def unzip(path: Path, data: bytes, most_bytes: int) -> bytes:
             if member.file_size > most_bytes:
                 raise WenziError(f"{path}: unpacks past the limit of {most_bytes // 10**6} MB; split it")
             return archive.read(member)
-    except zipfile.BadZipFile, zlib.error, EOFError, RuntimeError:  # The last is for a password or a rare method.
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):  # The last is for a password or a rare method.
         raise WenziError(f"{path}: cannot be unpacked; export it again, or unpack it yourself") from None
 
 

@@ -41,7 +41,7 @@ def read(path: Path, data: bytes) -> WordList:
         start = file.tell()
         found = [*_words(file, start, syllables), *_phrases(file, syllables)]
         blocked = _count_blocked(file)
-    except struct.error, UnicodeDecodeError:
+    except (struct.error, UnicodeDecodeError):
         raise WenziError(f"{path}: truncated or damaged near byte {file.tell():,}; download it again") from None
     for place, (text, spelled) in enumerate(found, 1):
         fault = "" if spelled else "its reading is not in the file's table of syllables; add the word by another list"

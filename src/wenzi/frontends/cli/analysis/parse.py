@@ -1,5 +1,7 @@
 """`wenzi parse`."""
 
+from __future__ import annotations
+
 import math
 import sys
 from pathlib import Path
@@ -42,7 +44,7 @@ def run(
             print(f"wenzi: line {number} has no parse, so its tree is flat", file=sys.stderr)
         trees = ["\n".join(each.tree.drawn()) if draw else str(each.tree) for each in parses]
         scores = [(f"{each.score:.2f}" + "\t\n"[draw]) * (n > 1) for each in parses]
-        write_lines([*map(str.__add__, scores, trees, strict=False), *[""] * (n > 1 or draw or not words)])
+        write_lines([*map(str.__add__, scores, trees), *[""] * (n > 1 or draw or not words)])
 
 
 @app.command()

@@ -1,5 +1,7 @@
 """What these commands share."""
 
+from __future__ import annotations
+
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path

@@ -1,5 +1,7 @@
 """`wenzi tag`."""
 
+from __future__ import annotations
+
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -101,7 +103,7 @@ def run(
     for lines in blocks_of_lines(text, encoding):
         sentences = list(map(str.split, lines))
         if n == 1:
-            write_lines(map(written, sentences, tagger.tag_many(sentences), strict=True))
+            write_lines(map(written, sentences, tagger.tag_many(sentences)))
         for words in sentences if n > 1 else ():
             write_lines(
                 [*(f"{score:.2f}\t{written(words, tags)}" for tags, score in tagger.rank(words, n) if words), ""]

@@ -1,5 +1,7 @@
 """The `wenzi lm` commands that write a model."""
 
+from __future__ import annotations
+
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated

@@ -1,5 +1,7 @@
 """Options that several `wenzi lm` commands share."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable
 from pathlib import Path

@@ -59,8 +59,7 @@ end
 local function open(env)
   last_number = last_number + 1
   env.number = last_number
-  link.post(string.format("%d open %s", env.number, env.lang))
-  env.generation = link.generation
+  env.generation = link.post(string.format("%d open %s", env.number, env.lang)) and link.generation or nil
 end
 
 local function close(env)

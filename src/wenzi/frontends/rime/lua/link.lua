@@ -42,11 +42,6 @@ local function start_on_unix()
   if not (requests and send(requests, installed.environment .. "\n")) then close() end
 end
 
-local function start_on_windows()
-  pipe_name = string.format([[\\.\pipe\wenzi-%x-%x]], os.time(), math.random(0x7fffffff))
-  if not os.execute(installed.command .. " " .. pipe_name) then close() end
-end
-
 -- Any account can make a pipe of any name, so nothing is sent until the engine has shown the secret.
 local function connect_on_windows()
   replies = io.open(pipe_name .. "-replies", "rb")
@@ -57,6 +52,16 @@ local function connect_on_windows()
   requests = replies:read("l") == installed.secret and io.open(pipe_name .. "-requests", "wb") or nil
   marks, pipe_name = requests, nil
   if not (requests and send(requests, installed.environment .. "\n")) then close() end
+end
+
+-- The engine loads its model only once it is connected, so its pipes are worth a short wait.
+local function start_on_windows()
+  pipe_name = string.format([[\\.\pipe\wenzi-%x-%x]], os.time(), math.random(0x7fffffff))
+  if not os.execute(installed.command .. " " .. pipe_name) then close() end
+  local deadline = os.clock() + PATIENCE
+  while pipe_name and os.clock() < deadline do
+    connect_on_windows()
+  end
 end
 
 local function connect()

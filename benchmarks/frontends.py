@@ -1,4 +1,4 @@
-"""From a key to its reply through IBus, Rime and the WebSocket, the HTTP API, and many clients at once. Prints Markdown.
+"""From a key to its reply through IBus, Rime and the WebSocket, the HTTP API, and many clients. Prints Markdown.
 
     python benchmarks/frontends.py --zh SET.tsv --ja SET.tsv --peer zh=libpinyin --peer ja=mozc-jp
 

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -180,7 +181,23 @@ def test_settings_count_from_the_next_word_and_an_error_in_them_is_told(field, w
     assert len(field.candidates) == 7
 
 
-def test_the_engine_is_killed_in_mid_word(field):
+def test_a_change_of_schema_commits_the_preedit(field):
+    field.type("nihao")
+    field.call("SelectSchema", b"wenzi_ja")
+    assert (field.text, field.preedit) == ("nihao", "")
+
+
+def test_many_moves_of_the_focus_cost_no_key(field, rime):
+    for _ in range(120):
+        field.call("ClearComposition")
+        time.sleep(0.002)
+    with closing(Field(rime, "wenzi_zh")) as other:
+        other.type("beijing ")
+        assert other.text == "北京"
+
+
+def test_the_engine_is_killed_in_mid_word(field, open_field):
+    other = open_field()
     field.type("nihao,beijingren")
     field.click(field.candidates.index("北京"))
     [number] = engine_processes()
@@ -188,7 +205,8 @@ def test_the_engine_is_killed_in_mid_word(field):
     field.type("1")
     assert (field.text, field.preedit) == ("你好，北京ren1", "")
     field.wait().type("zaijian ")
-    assert field.text == "你好，北京ren1再见"
+    other.type("beijing ")
+    assert (field.text, other.text) == ("你好，北京ren1再见", "北京")
 
 
 def test_an_engine_that_is_killed_as_it_starts_comes_back_too(field):

@@ -4,6 +4,7 @@ import os
 import sys
 
 import pytest
+import yaml
 from helpers import wenzi
 
 from wenzi.frontends.rime import install
@@ -31,6 +32,23 @@ def test_the_users_files_stay_as_they_are(tmp_path, own):
         assert ("- schema: wenzi_ja" in steps[0]) == bool(own)
     install.uninstall([tmp_path])
     assert files_in(tmp_path) == before
+
+
+@pytest.mark.parametrize(
+    ("text", "own"),
+    [
+        ("patch:\n    menu/page_size: 7\n", []),
+        ("patch: # mine\r\n\r\n  # 方案\r\n  schema_list:\r\n  - schema: own\r\n", ["own"]),
+        ('patch:\n   "schema_list/+":\n      # - schema: old\n      - {schema: own}\n', ["own"]),
+        ("# Nothing yet.\n", []),
+    ],
+)
+def test_the_lines_to_add_fit_the_users_file(tmp_path, text, own):
+    (tmp_path / "default.custom.yaml").write_text(text, "utf-8", newline="")
+    lines = install.install([tmp_path])[0].partition("\n")[2]
+    patch = yaml.safe_load(text + lines)["patch"]
+    listed = patch.get("schema_list") or patch["schema_list/+"]
+    assert [each["schema"] for each in listed] == [*own, "wenzi_zh", "wenzi_ja", "wenzi_yue"]
 
 
 def test_a_schema_list_that_the_user_has_changed_is_left_to_them(tmp_path):

@@ -224,6 +224,22 @@ def test_a_fields_rules_hold_when_it_is_left_with_keys_open(host, server, slow, 
     holds(tab, "ok", "#next")
 
 
+def test_late_keys_that_are_no_text_act_where_they_were_typed(host, slow):
+    tab = host("<textarea data-wenzi></textarea><input id=next>", slow)
+    tab.type("nihao {Backspace}{Enter}zaijian {Tab}ok")
+    holds(tab, "你\n再见")
+    tab.expect("[document.activeElement.id, one('#next').value]", ["next", "ok"])
+
+
+@pytest.mark.parametrize(("act", "text"), [("field.wenzi.detach()", "你好"), ("field.form.reset()", "")])
+def test_late_text_outlasts_detaching_but_not_a_reset(host, slow, act, text):
+    tab = host("<form><input id=field data-wenzi></form>", slow)
+    tab.type("nihao ")
+    tab.get(act)
+    tab.get("field.wenzi.explain()")  # Its answer comes after all others.
+    holds(tab, text)
+
+
 @pytest.mark.parametrize("attribute", ["", "data-wenzi-token=wrong"])
 def test_a_widget_with_a_wrong_token_says_so(host, locked, attribute):
     tab = host(f"<input data-wenzi {attribute}>", locked.url, is_connected=False)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 import sys
@@ -69,7 +70,7 @@ def install(folders: list[Path]) -> list[str]:
         if not patch.exists():
             write_blocks(patch, [_PATCH])
         elif not _lists_wenzi(patch):
-            steps.append(f"In {patch}, add these lines under `patch:`\n  schema_list/+:\n{_ENTRIES.rstrip()}")
+            steps.append(f"In {patch}, {_advice(patch)}")
     return [*steps, _DEPLOY, "Press Ctrl+` or F4, choose Wenzi, and type nihao and Space."]
 
 
@@ -135,6 +136,19 @@ def _schema(language: Language) -> bytes:
         "wenzi": {"lang": language.code},
     }
     return yaml.safe_dump(schema, allow_unicode=True, sort_keys=False).encode()
+
+
+def _advice(patch: Path) -> str:
+    """Lines that fit the user's file. A second key of the same name would take the place of theirs."""
+    text = patch.read_text("utf-8-sig", "replace")
+    entries = [f"- schema: {schema}" for schema in _SCHEMAS]
+    if listed := re.search(r"(?m)^ +[\"']?(schema_list(?:/\+)?)[\"']?:(?:\s*#.*)*(?:\s*\n( *)-)?", text):
+        place, lines = f"to the list `{listed[1]}`", [(listed[2] or "") + entry for entry in entries]
+    elif keys := re.search(r"(?m)^patch:(?:\s*#.*)*\s*\n( +)\S", text):
+        place, lines = "under `patch:`", [f"{keys[1]}schema_list/+:", *(2 * keys[1] + entry for entry in entries)]
+    else:
+        place, lines = "in place of any empty `patch:`", _PATCH.decode().splitlines()[1:]
+    return "\n".join([f"add these lines {place}", *lines])
 
 
 def _lists_wenzi(patch: Path) -> bool:

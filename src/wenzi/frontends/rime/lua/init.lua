@@ -78,6 +78,10 @@ end
 -- Returns whether the session took the event.
 local function ask(env, event)
   local is_ready = link.is_ready(not env.is_late)
+  if is_ready and env.generation ~= link.generation and env.view.preedit == "" then -- The engine is a new one.
+    open(env)
+    is_ready = link.is_ready(true)
+  end
   if env.generation ~= link.generation then
     give_up(env)
     return false
@@ -107,6 +111,9 @@ local function follow(env, context)
   local index = clicked(context)
   if index then
     ask(env, string.format("pick %d", index))
+  elseif env.engine.schema.schema_id ~= env.schema_id then -- The user has chosen another schema.
+    env.engine:commit_text(env.view.preedit)
+    env.view = BLANK
   elseif context.input == "" then
     env.view = BLANK
     if env.generation == link.generation then link.post(string.format("%d reset", env.number)) end
@@ -119,6 +126,7 @@ function processor.init(env)
   local context = env.engine.context
   local function listener() follow(env, context) end
   env.lang, env.view = env.engine.schema.config:get_string("wenzi/lang"), BLANK
+  env.schema_id = env.engine.schema.schema_id
   env.connections = { context.update_notifier:connect(listener), context.select_notifier:connect(listener) }
   open(env)
 end

@@ -98,6 +98,7 @@ end
 
 -- Sends a request, and does not wait for its reply.
 function link.post(request)
+  if owed > 0 then poll() end
   if not connect() or owed >= MOST_OWED then return false end
   if owed == 0 then owed_since = os.time() end
   owed = owed + 1

@@ -23,6 +23,7 @@ export class Connection {
   #unsent = [];
   #waiting = [];
   #timer;
+  #isClosed = false;
 
   // `on` has the listeners `greeting`, which sends the first message, `opened`, `lost` and `refused`.
   constructor(server, token, on) {
@@ -37,7 +38,7 @@ export class Connection {
 
   // After a failure, it asks by HTTP first. That tells the cause, and a browser delays WebSockets that keep failing.
   async open() {
-    if (this.isUp) return;
+    if (this.isUp || this.#isClosed) return;
     const { signal } = (this.#attempt = new AbortController());
     [this.isUp, this.#since] = [true, performance.now()];
     this.#on.greeting();
@@ -47,7 +48,9 @@ export class Connection {
     else this.#connect();
   }
 
+  // It is never opened again.
   close() {
+    this.#isClosed = true;
     this.#drop();
   }
 

@@ -17,13 +17,15 @@ export function erase(field, count) {
   insert(field, "");
 }
 
-// The selection stays on the text that it was on.
-export function insertAt(field, text, place) {
+// Makes an edit with the caret at a place, and returns where the caret ends. The selection stays on its own text.
+export function editAt(field, place, edit) {
   const { selectionStart: start, selectionEnd: end, selectionDirection, value } = field;
   field.setSelectionRange(place, place);
-  insert(field, text);
-  const moved = (own) => (own > place ? own + field.value.length - value.length : own);
-  field.setSelectionRange(moved(start), moved(end), selectionDirection);
+  if (!withFocus(field, () => (edit(), true))) edit();
+  const [caret, growth] = [field.selectionEnd, field.value.length - value.length];
+  const moved = (own) => (own > place ? own + growth : Math.min(own, caret));
+  if (start !== place || end !== place) field.setSelectionRange(moved(start), moved(end), selectionDirection);
+  return caret;
 }
 
 // The focus is borrowed if need be, unseen by the page and by a phone's keyboard. It is never taken from another window.

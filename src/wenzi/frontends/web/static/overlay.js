@@ -29,6 +29,7 @@ STYLE.replaceSync(`
 export class Overlay {
   #field;
   #bar;
+  #signal;
   #view = NOTHING;
   #ownStyle = null;
   #host = element("wenzi-overlay", { class: "wenzi-overlay", popover: "manual" });
@@ -47,6 +48,7 @@ export class Overlay {
     this.#layer.append(this.#copy, this.#bar.root, this.#said, this.#notice);
     const follow = () => (this.#bar.release(), this.#refresh());
     for (const name of ["scroll", "resize"]) addEventListener(name, follow, { capture: true, signal });
+    this.#signal = signal;
     signal.addEventListener("abort", () => this.#host.remove());
   }
 
@@ -73,6 +75,7 @@ export class Overlay {
 
   // A click outside a dialog or a popover would close it, so the overlay goes inside.
   #open(isOpen) {
+    if (this.#signal.aborted) return false;
     const parent = this.#field.closest("dialog, [popover]") ?? document.body;
     if (isOpen && this.#host.parentNode !== parent) parent.append(this.#host);
     return this.#host.isConnected && this.#host.togglePopover(isOpen);

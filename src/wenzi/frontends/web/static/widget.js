@@ -1,8 +1,8 @@
 // An input method for a <textarea> or an <input>. Loading this attaches it to each that has data-wenzi="LANGUAGE".
 
 import { Connection } from "./connection.js";
-import { erase, hasFocus, insert, insertAt } from "./editing.js";
-import { canWait, characterOf, isCharacter, nameOf, replay } from "./keys.js";
+import { editAt, erase, hasFocus, insert } from "./editing.js";
+import { canWait, isCharacter, nameOf, replay } from "./keys.js";
 import { Overlay } from "./overlay.js";
 
 const BLANK = { preedit: "", commit: "", erase: 0, candidates: [], handled: false };
@@ -31,6 +31,7 @@ export class Wenzi extends EventTarget {
   #looking;
   #looks = 0;
   #shiftSince = -Infinity;
+  #left = new Set(); // the places that the caret has left, while answers are owed
   #isEditing = false;
   #isReplaying = false;
 
@@ -61,17 +62,20 @@ export class Wenzi extends EventTarget {
     addEventListener("mousedown", (event) => event.defaultPrevented || this.#settle(), { signal });
     addEventListener("pagehide", () => this.#settle(), { capture: true, signal });
     field.form?.addEventListener("submit", (event) => this.#hold(event), { capture: true, signal });
+    field.form?.addEventListener("reset", () => this.#discard(), { signal });
     this.#connection.open();
   }
 
   // Any of lang, script, layout, english, punctuation and private.
   set(modes) {
+    if (this.#stop.signal.aborted) return;
     Object.assign(this.#modes, modes);
     this.#connection.isUp ? this.#send(modes) : this.#connection.open();
   }
 
   // Starts a new session with another token or secret. The field keeps its text.
   setToken(token) {
+    if (this.#stop.signal.aborted) return;
     this.#connection.setToken(token);
     this.#connection.open();
   }
@@ -83,11 +87,19 @@ export class Wenzi extends EventTarget {
     );
   }
 
+  // Text that is on its way still arrives.
   detach() {
     this.#settle();
     this.#show({ ...this.view, ...BLANK });
     this.#stop.abort();
-    this.#connection.close();
+    this.#connection.send({}, () => this.#connection.close());
+    if (!this.#owed) this.#connection.close();
+  }
+
+  // A form that is reset takes no late text.
+  #discard() {
+    this.#settle();
+    for (const place of this.#left) place.isGone = true;
   }
 
   #focus() {
@@ -190,6 +202,7 @@ export class Wenzi extends EventTarget {
     if (this.#owed) {
       this.#send({ action: "reset" });
       this.#place.before = this.#field.value.slice(0, this.#field.selectionEnd);
+      this.#left.add(this.#place);
       this.#place = {};
       return;
     }
@@ -213,6 +226,7 @@ export class Wenzi extends EventTarget {
       if (view?.error) console.error(`Wenzi: ${view.error}`);
       else if (view) this.#show(isCommitted ? { ...view, commit: "" } : view, place);
       if (message.key && !view?.handled && !this.view.preedit) this.#handBack(message.key, place);
+      if (!this.#owed) this.#left.clear();
       const submit = !this.#owed && this.#submit;
       if (submit) ((this.#submit = null), submit());
     });
@@ -220,25 +234,27 @@ export class Wenzi extends EventTarget {
 
   #handBack(key, place) {
     this.#isReplaying = true;
-    if (place.before === undefined) this.#edit(() => replay(this.#field, key));
-    else if (isCharacter(key)) this.#write(characterOf(key), place);
+    this.#editAt(place, () => replay(this.#field, key));
     this.#isReplaying = false;
   }
 
-  // Text goes where its keys were typed, and never over a selection that was made since.
-  #write(text, place) {
-    const { value, selectionStart: start, selectionEnd: end } = this.#field;
-    const at = place.before !== undefined && value.startsWith(place.before) ? place.before.length : end;
-    const isAtCaret = place.before === undefined || (start === at && end === at);
-    this.#edit(() => (isAtCaret ? insert(this.#field, text) : insertAt(this.#field, text, at)));
-    if (place.before !== undefined) place.before = value.slice(0, at) + text;
+  // An edit goes where its keys were typed, and never over a selection that was made since.
+  #editAt(place, change) {
+    const field = this.#field;
+    if (place.isGone) return;
+    if (place.before === undefined) return this.#edit(change);
+    const at = field.value.startsWith(place.before) ? place.before.length : field.selectionEnd;
+    this.#edit(() => {
+      const caret = editAt(field, at, change);
+      place.before = field.value.slice(0, caret);
+    });
   }
 
   #show(view, place = {}) {
     this.view = view;
     if (view.lang && !this.#pending) Object.assign(this.#modes, { lang: view.lang, english: view.english });
-    if (view.erase && place.before === undefined) this.#edit(() => erase(this.#field, view.erase));
-    if (view.commit) this.#write(view.commit, place);
+    if (view.erase) this.#editAt(place, () => erase(this.#field, view.erase));
+    if (view.commit) this.#editAt(place, () => insert(this.#field, view.commit));
     if (place.before === undefined) this.#overlay.show(view);
     else if (!view.preedit) this.#overlay.show({ ...view, candidates: [] });
     this.dispatchEvent(new Event("view"));

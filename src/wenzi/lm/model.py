@@ -1,22 +1,26 @@
 """Queries on a language model: the interface of the `kenlm` module, and a few calls more."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from math import isnan, nan
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from wenzi.core.compiled import Array
+from wenzi.core.compiled.held import Held, entry_point, hold
 from wenzi.core.errors import WenziError
 from wenzi.core.parallel import as_they_come, in_threads
 from wenzi.lm.batch import score_tokens, sentence_totals
+from wenzi.lm.config import Config
 from wenzi.lm.corpus import Text, TextLike, sentences
 from wenzi.lm.formats import load_stored
 from wenzi.lm.perplexity import Perplexity, measure
 from wenzi.lm.predict import next_probabilities, sample
-from wenzi.lm.sentence import follow, total
+from wenzi.lm.sentence import Scorer, follow, step, total
 from wenzi.lm.stored import Stored
 from wenzi.lm.tokens import split
 from wenzi.lm.trie import MISSING
@@ -24,7 +28,7 @@ from wenzi.lm.vocabulary import BOS, EOS, UNK
 from wenzi.text.files import STDIN
 
 
-@dataclass(unsafe_hash=True, order=True)
+@dataclass(unsafe_hash=True, order=True, slots=True)
 class State:
     """What a model remembers of the words so far. Equal states score all that follows alike."""
 
@@ -40,19 +44,45 @@ class FullScore(NamedTuple):
 class Model:
     """An n-gram model, from a binary or an ARPA file. All scores are log10. Threads may share a model."""
 
-    def __init__(self, path: str | bytes | os.PathLike[str] | Stored, *, encoding: str | None = None) -> None:
-        self.stored = path if isinstance(path, Stored) else load_stored(Path(os.fsdecode(path)), encoding)
+    def __init__(
+        self,
+        path: str | bytes | os.PathLike[str] | Stored,
+        config: Config | None = None,
+        *,
+        encoding: str | None = None,
+    ) -> None:
+        """`config` changes nothing. The attribute `path` is empty for a model that has no file."""
+        if isinstance(path, Stored):
+            self.path, self.stored = b"", path
+        else:
+            file = Path(os.fsdecode(path))
+            self.path, self.stored = os.fsencode(file.absolute()), load_stored(file, encoding)
         self.vocabulary, self._trie, _ = self.stored
         self.order = self.stored.order
-        self._ranges = [range(MISSING, size) for size in self.stored.sizes]
         self._nothing = (MISSING,) * max(self.order - 1, 1)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Another process makes its own compiled form."""
+        return type(self), (self.stored,), {"path": self.path}
+
+    @cached_property
+    def _scorer(self) -> Held[Scorer]:
+        return hold(Scorer(self._trie, self.vocabulary.table, self.vocabulary.characters))
+
+    @cached_property
+    def _total(self) -> Callable[..., float]:
+        return entry_point(total, self._scorer, b"", True, True)
+
+    @cached_property
+    def _step(self) -> Callable[..., tuple[float, tuple[int, ...]]]:
+        return entry_point(step, self._scorer, self._nothing, UNK)
 
     def __contains__(self, word: str | bytes) -> bool:
         return self._number(word) != UNK
 
     def score(self, sentence: str | bytes, bos: bool = True, eos: bool = True) -> float:
         """The score of spaced words, by default as a whole sentence."""
-        return total(self._trie, self.vocabulary.table, _utf8(sentence), self.vocabulary.characters, bos, eos)
+        return self._total(self._scorer, _utf8(sentence), bos, eos)
 
     def full_scores(self, sentence: str | bytes, bos: bool = True, eos: bool = True) -> Iterator[FullScore]:
         """The score of each word, and of the sentence's end if `eos`."""
@@ -102,16 +132,20 @@ class Model:
 
     def BaseScore(self, in_state: State, word: str | bytes, out_state: State) -> float:  # noqa: N802
         """The score of one word after `in_state`. The state after it is written to `out_state`."""
-        return self.BaseFullScore(in_state, word, out_state).log_prob
+        number = self.vocabulary.numbers.get(word) or self._number(word)  # type: ignore[arg-type]
+        try:
+            score, after = self._step(self._scorer, in_state.ngrams or self._nothing, number)
+        except ValueError:  # The state has another length.
+            score = nan
+        if isnan(score):
+            raise WenziError("this state is from another model; start with BeginSentenceWrite or NullContextWrite")
+        out_state.ngrams = after
+        return score
 
     def BaseFullScore(self, in_state: State, word: str | bytes, out_state: State) -> FullScore:  # noqa: N802
-        ngrams = in_state.ngrams or self._nothing
-        if len(ngrams) != len(self._nothing) or not all(map(range.__contains__, self._ranges, ngrams)):
-            raise WenziError("this state is from another model; start with BeginSentenceWrite or NullContextWrite")
-        state = np.array(ngrams)
-        [score] = self._follow(state, [self._number(word)])
-        out_state.ngrams = tuple(state.tolist())
-        return score
+        before = np.array(in_state.ngrams or self._nothing)
+        self.BaseScore(in_state, word, out_state)
+        return self._follow(before, [self._number(word)])[0]
 
     def _number(self, word: str | bytes) -> int:
         return self.vocabulary.numbers.get(word if isinstance(word, str) else word.decode(errors="replace"), UNK)

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.core.compiled import Array, Record, inline, widen
+from wenzi.core.compiled import Array, Record, inline, routine, widen
 from wenzi.lm.query import advance, advance_by, seek_bigrams, state_key, state_size, total_backoff
 from wenzi.lm.trie import MISSING, SEARCH, Trie, logprob_of, word_of
+from wenzi.lm.vocabulary import BOS, EOS
 from wenzi.search.lattice import Entries, Lattice, seek_entry, word_at
 
 # A hypothesis is the best path to one state of the language model at one position.
@@ -64,6 +65,7 @@ class _Run(NamedTuple):
     least_cost: float  # None of the entries is expected to cost less.
 
 
+@routine
 def new_trellis(trie: Trie, positions: int, beam: Beam) -> Trellis:
     return Trellis(
         np.zeros(positions, np.int64),
@@ -119,6 +121,26 @@ def extend(trie: Trie, lattice: Lattice, trellis: Trellis, position: int) -> Non
         before = trellis.states[lattice.spans[hypothesis.span].start, hypothesis.back]
         advance_by(trie, before, word_at(entries, hypothesis.entry), hypothesis.bigram, trellis.states[position, rank])
         _add_backoff(trie, trellis, position, rank)
+
+
+@inline
+def pass_through(trie: Trie, lattice: Lattice, trellis: Trellis, position: int) -> bool:
+    """Fill a position that every path goes through, without scoring, if there is only one way to it.
+
+    The cost of that step would be added to all paths alike. Only in a bigram model is its state known without a search.
+    """
+    number = lattice.bounds[position]
+    if len(trie.layout) > 2 or lattice.bounds[position + 1] != number + 1:
+        return False
+    span = lattice.spans[number]
+    if span.stop != span.first + 1 or trellis.sizes[span.start] != 1:
+        return False
+    word, only = word_at(lattice.entries, span.first), trellis.hypotheses[position, 0]
+    only.cost, only.span, only.entry, only.back = 0.0, number, span.first, 0
+    trellis.states[position, 0, 0] = BOS if word == EOS else word
+    trellis.sizes[position] = 1
+    _add_backoff(trie, trellis, position, 0)
+    return True
 
 
 @inline

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.core.compiled import Array, kernel
+from wenzi.core.compiled import Array, inline, kernel, routine
 from wenzi.lm.trie import MISSING, Trie
 from wenzi.lm.vocabulary import BOS
 from wenzi.search.astar import NBestOptions, best_paths, keys_of_step
 from wenzi.search.lattice import Lattice
-from wenzi.search.viterbi import Beam, Trellis, begin, extend, new_trellis
+from wenzi.search.viterbi import Beam, Trellis, begin, extend, new_trellis, pass_through
 
 
 class Labelling(NamedTuple):
@@ -26,6 +26,42 @@ def search(trie: Trie, lattice: Lattice, beam: Beam, n: int = 1) -> list[Labelli
     trellis.widths[:] = beam.width
     found = _search(trie, lattice, trellis, np.array([[BOS]]), NBestOptions(n))
     return [Labelling(cost, *steps) for cost, steps in found]
+
+
+@routine
+def best_path(trie: Trie, lattice: Lattice, beam: Beam) -> tuple[Array, Array]:
+    """The ends and entries of the best path alone. It needs no second pass, and scores only where it has rivals."""
+    size = len(lattice.keys)
+    trellis, steps = new_trellis(trie, size, beam), np.empty((2, size), np.int32)
+    _fill(trie, lattice, trellis, beam, np.zeros(size, np.bool_), np.full((1, 1), BOS))
+    first = _trace_back(lattice, trellis, steps)
+    return steps[0, first:], steps[1, first:]
+
+
+@inline
+def _fill(trie: Trie, lattice: Lattice, trellis: Trellis, beam: Beam, is_crossed: Array, histories: Array) -> None:
+    for position in range(len(is_crossed)):
+        trellis.widths[position] = beam.width
+        for number in range(lattice.bounds[position], lattice.bounds[position + 1]):
+            for inside in range(lattice.spans[number].start + 1, position):
+                is_crossed[inside] = True
+    begin(trie, trellis, histories)
+    for position in range(1, len(is_crossed)):
+        is_reached = lattice.bounds[position] < lattice.bounds[position + 1]
+        if is_reached and (is_crossed[position] or not pass_through(trie, lattice, trellis, position)):
+            extend(trie, lattice, trellis, position)
+
+
+@inline
+def _trace_back(lattice: Lattice, trellis: Trellis, steps: Array) -> int:
+    """Write the ends and the entries at the back of two rows, and return where they start."""
+    first, position, rank = len(lattice.keys), len(lattice.keys) - 1, 0
+    while position:
+        hypothesis = trellis.hypotheses[position, rank]
+        first -= 1
+        steps[0, first], steps[1, first] = position, hypothesis.entry
+        position, rank = lattice.spans[hypothesis.span].start, hypothesis.back
+    return first
 
 
 @kernel

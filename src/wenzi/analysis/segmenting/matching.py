@@ -7,7 +7,6 @@ import numpy as np
 
 from wenzi.core.compiled import Array, enlarged, inline, kernel, prefetch, routine, widen
 from wenzi.core.hashtable import ABSENT, SEED, hash_on, home_of, slot_of, table_of
-from wenzi.lm.tokens import SPACE
 from wenzi.search.lattice import SPAN, Entries, Lattice
 
 # What a character ends, if it ends no word. These are the first entries.
@@ -62,7 +61,7 @@ def _endings(entries: Entries) -> Array:
     return codes
 
 
-@kernel
+@routine
 def lattice_of(matcher: Matcher, points: Array, kinds: Array, width: float) -> Lattice:
     """Only the words that lie on a path within `width` of the best, under the unigram model."""
     spans, ends, size = _match(matcher, points, kinds)
@@ -79,7 +78,9 @@ def lattice_of(matcher: Matcher, points: Array, kinds: Array, width: float) -> L
             spans[kept] = spans[number]
             spans[kept].cost, kept = 0, kept + 1
             bounds[ends[number] + 1] += 1
-    return Lattice(matcher.entries, spans, np.cumsum(bounds), np.arange(len(points) + 1))
+    for position in range(len(points) + 1):
+        bounds[position + 1] += bounds[position]
+    return Lattice(matcher.entries, spans, bounds, np.arange(len(points) + 1))
 
 
 @routine
@@ -116,13 +117,3 @@ def _expect(table: Array, points: Array, end: int) -> None:
     for start in range(end - 1, max(end - 4, -1), -1):
         code = hash_on(code, points[start])
         prefetch(table, 2 * home_of(table, code))
-
-
-@kernel
-def with_spaces(points: Array, ends: Array) -> Array:
-    """A space after each word."""
-    spaced, word = np.full(len(points) + len(ends), SPACE, np.int32), 0
-    for place, point in enumerate(points):
-        word += place == ends[word]
-        spaced[place + word] = point
-    return spaced

@@ -1,18 +1,21 @@
 """Cuts unspaced text into its likeliest words."""
 
+import codecs
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
-from wenzi.analysis.segmenting import matching
-from wenzi.analysis.segmenting.matching import INSIDE, LETTERS, MARK, NUMERAL, Matcher, entries_of, points_of
+from wenzi.analysis.segmenting import cutting, matching
+from wenzi.analysis.segmenting.cutting import ATTACHED, Cutter
+from wenzi.analysis.segmenting.matching import LETTERS, MARK, NUMERAL, Matcher, entries_of, points_of
 from wenzi.core.compiled import Array
+from wenzi.core.compiled.held import entry_point, hold
 from wenzi.core.limits import check_language
 from wenzi.core.parallel import Spread, in_threads
 from wenzi.languages import get_language
@@ -25,33 +28,35 @@ from wenzi.lm.trie import Trie
 from wenzi.lm.vocabulary import EOS, RESERVED, UNK
 from wenzi.models import bundle
 from wenzi.search.lattice import Entries
-from wenzi.search.viterbi import Beam
-from wenzi.search.whole import search
 from wenzi.text.clauses import EXPRESSION, LATIN, NUMBER
 from wenzi.text.script import Script
 
 UNKNOWN = -1
-_BEAM, _WIDTH = Beam(3, 2.5), 2.0
+_WIDTH = 2.0
 # An expression is no word. A compound is one, but the model counted it as its parts, and so underrates it.
 _CLASS_COSTS = {EXPRESSION: np.inf, "<phrase>": -0.3}
 _BATCH = 1 << 13  # characters in one lattice
 _SPELLING = 4.0  # the cost of an unknown character, given <unk>
 _LETTER = "A-Za-zÀ-ÖØ-öø-ɏ\u0300-ԯḀ-ỿＡ-Ｚａ-ｚ"  # Latin, accents, Greek and Cyrillic
+# A number, which is the group, or a word of letters. The set of characters comes first, as that is searched quickly.
 _UNCUT = re.compile(
-    rf"(?=[0-9０-９{_LETTER}])(?:(\d+(?:[.:．]\d+|,\d{{3}}(?!\d))*[%％]?)|[{_LETTER}](?:[.'’/_+@-]?[\d{_LETTER}]|://)*)"
+    rf"[0-9０-９{_LETTER}](?:(?<=\d)(\d*(?:[.:．]\d+|,\d{{3}}(?!\d))*[%％]?)|(?:[.'’/_+@-]?[\d{_LETTER}]|://)*)"
 )
-
-
-class Cut(NamedTuple):
-    ends: Array  # of each word
-    entries: Array  # as they were given to the segmenter, or `UNKNOWN`
+_NONE_UNCUT = np.empty(0, np.int64)
 
 
 class Segmenter:
     """Threads may share it."""
 
     def __init__(self, trie: Trie, matcher: Matcher, width: float = _WIDTH, simplifies: bool = False) -> None:
-        self._trie, self._matcher, self._width, self._simplifies = trie, matcher, width, simplifies
+        shifts = _simplifying() if simplifies else np.zeros(1, np.int32)
+        self._cutter = hold(Cutter(trie, matcher, float(width), _kinds(), shifts))
+        self._cut = entry_point(cutting.cut, self._cutter, b"", _NONE_UNCUT, True)
+        self._arguments = trie, matcher, width, simplifies
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A cluster's worker makes its own compiled form."""
+        return type(self), self._arguments
 
     @classmethod
     def load(cls, lang: str = "zh", model: str | PathLike[str] | None = None, encoding: str | None = None) -> Self:
@@ -99,7 +104,8 @@ class Segmenter:
 
     def entries(self, text: str) -> list[tuple[str, int]]:
         """Each piece of some whole lines, white space too, with its entry in the lexicon or `UNKNOWN`."""
-        ends, entries = (column.tolist() for column in self._cut(text, points_of(text)))
+        ends, entries, _ = self._cut(self._cutter, _utf32(text), _uncut(text), True)
+        ends, entries = ends.tolist(), entries.tolist()
         return [(text[start:end], entry) for start, end, entry in zip([0, *ends], ends, entries, strict=False)]
 
     def number(self, text: str, spread: Spread = in_threads) -> Array:
@@ -107,36 +113,23 @@ class Segmenter:
         return np.concatenate([np.empty(0, np.int32), *spread(self._numbered, _batches(text, 32 * _BATCH))])
 
     def _numbered(self, text: str) -> Array:
-        parts = map(points_of, _batches(text))
-        return np.concatenate([self._search(points, _kinds_of(points)).entries for points in parts], dtype=np.int32)
+        return np.concatenate([self._cut(self._cutter, _utf32(part), _NONE_UNCUT, False)[1] for part in _batches(text)])
 
     def _spaced(self, text: str) -> str:
-        points = points_of(text)
-        spaced = matching.with_spaces(points, self._cut(text, points).ends)
-        return spaced.tobytes().decode("utf-32-le", "surrogatepass")
-
-    def _cut(self, text: str, points: Array) -> Cut:
-        kinds = _kinds_of(points)
-        for found in _UNCUT.finditer(text):
-            kinds[found.start() : found.end()] = INSIDE
-            kinds[found.end() - 1] = NUMERAL if found[1] else LETTERS
-        kinds[:-1][(kinds[1:] == _ATTACHED) & (points[:-1] > ord(" "))] = INSIDE
-        kinds[kinds == _ATTACHED] = MARK
-        return self._search(points, kinds)
-
-    def _search(self, points: Array, kinds: Array) -> Cut:
-        if self._simplifies:
-            points = points + _simplifying().take(points, mode="clip")
-        lattice = matching.lattice_of(self._matcher, points, np.minimum(kinds, MARK), self._width)
-        [route] = search(self._trie, lattice, _BEAM)
-        return Cut(route.ends, self._matcher.sources[route.entries])
+        *_, spaced = self._cut(self._cutter, _utf32(text), _uncut(text), True)
+        return codecs.utf_32_le_decode(spaced, "surrogatepass")[0]
 
 
-_ATTACHED = MARK + 1  # an accent, or the like
+def _utf32(text: str) -> bytes:
+    return codecs.utf_32_le_encode(text, "surrogatepass")[0]
 
 
-def _kinds_of(points: Array) -> Array:
-    return _kinds().take(points, mode="clip")
+def _uncut(text: str) -> Array:
+    """As `cutting.cut` takes them."""
+    rows: list[int] = []
+    for found in _UNCUT.finditer(text):
+        rows += *found.span(), LETTERS if found[1] is None else NUMERAL
+    return np.array(rows, np.int64) if rows else _NONE_UNCUT
 
 
 @cache
@@ -144,7 +137,7 @@ def _kinds() -> Array:
     """Up to the first Han character past the basic plane, which stands for all later ones."""
     kinds = np.where(np.strings.isalpha(np.arange(0x20001, dtype=np.int32).view("U1")), matching.UNKNOWN, MARK)
     marks = [point for point in np.flatnonzero(kinds[:0x10000] == MARK) if unicodedata.category(chr(point))[0] == "M"]
-    kinds[[*marks, *range(0x1F3FB, 0x1F400)]] = _ATTACHED
+    kinds[[*marks, *range(0x1F3FB, 0x1F400)]] = ATTACHED
     return kinds.astype(np.int8)
 
 

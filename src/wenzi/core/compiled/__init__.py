@@ -11,6 +11,7 @@ from numba.extending import intrinsic, register_jitable
 from numpy.typing import NDArray
 
 from wenzi.core.compiled.cache import keep_on_disk
+from wenzi.core.compiled.linking import ForLinking
 
 Array = NDArray[Any]
 Record = Any  # one element of a structured array; compiled code reads its fields as attributes
@@ -40,15 +41,15 @@ def steady[Function: Callable[..., Any]](function: Function) -> Function:
     return cast(Function, call)
 
 
-def routine[Function: Callable[..., Any]](function: Function) -> Function:
+def routine[Function: Callable[..., Any]](function: Function, **options: Any) -> Function:
     """Compile a function that kernels call, and that allocates."""
-    return cast(Function, register_jitable(error_model="numpy", no_cfunc_wrapper=True)(function))
+    options |= {"error_model": "numpy", "no_cfunc_wrapper": True, "pipeline_class": ForLinking}
+    return cast(Function, register_jitable(**options)(function))
 
 
 def inline[Function: Callable[..., Any]](function: Function, **options: Any) -> Function:
     """Compile a function into its callers. It may not allocate, which spares it all reference counting."""
-    options |= {"error_model": "numpy", "no_cfunc_wrapper": True, "forceinline": True, "_nrt": False}
-    return cast(Function, register_jitable(**options)(function))
+    return routine(function, forceinline=True, _nrt=False, **options)
 
 
 def unordered[Function: Callable[..., Any]](function: Function) -> Function:

@@ -2,17 +2,15 @@
 
     python benchmarks/lm.py --kenlm FOLDER --test TEST.txt TRAIN.txt...
 
-FOLDER holds lmplz, build_binary and query, and the `kenlm` module must be installed. Texts are spaced UTF-8. Scoring
-uses a trigram of the last training text.
+FOLDER holds lmplz, build_binary and query. Texts are spaced UTF-8. Scoring uses
+a trigram of the last training text.
 """
 
 import argparse
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-import kenlm
 from measure import row, run, table
 
 WENZI = [sys.executable, "-m", "wenzi", "lm"]
@@ -63,24 +61,6 @@ def scoring(tools, test, work):
         row(name, f"{(work / model).stat().st_size / 1e6:.0f}", f"{words / sorted(times)[1] / 1e6:.1f}")
 
 
-def python_calls(test, work):
-    import wenzi.lm
-
-    with test.open(encoding="utf-8") as file:
-        lines = file.readlines(5_000_000)
-    theirs, ours = kenlm.Model(str(work / "kenlm.bin")), wenzi.lm.Model(work / "wenzi.bin")
-    table("Python call", "µs a sentence")
-    for name, call in [
-        ("`kenlm.Model.score`", lambda lines: list(map(theirs.score, lines))),
-        ("`wenzi.lm.Model.score`", lambda lines: list(map(ours.score, lines))),
-        ("`wenzi.lm.Model.score_many`", ours.score_many),
-    ]:
-        call(lines)
-        started = time.perf_counter()
-        call(lines)
-        row(name, f"{1e6 * (time.perf_counter() - started) / len(lines):.1f}")
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("texts", nargs="+", type=Path)
@@ -96,7 +76,6 @@ def main():
         run([*WENZI, "score", work / "wenzi.bin"], ["a"])
         training(options.kenlm, options.texts, options.orders, work)
         scoring(options.kenlm, options.test, work)
-        python_calls(options.test, work)
 
 
 if __name__ == "__main__":

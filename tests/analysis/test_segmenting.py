@@ -1,4 +1,5 @@
 import math
+import pickle
 import random
 
 import numpy as np
@@ -19,6 +20,10 @@ UNIGRAMS = Segmenter.of_words(WORDS, np.array(list(WEIGHTS.values()), float))
 @pytest.fixture(scope="module")
 def bundled():
     return Segmenter.load()
+
+
+def test_a_segmenter_can_be_sent_to_another_process():
+    assert pickle.loads(pickle.dumps(UNIGRAMS)).number("aabba").tolist() == UNIGRAMS.number("aabba").tolist()
 
 
 def probability(words):

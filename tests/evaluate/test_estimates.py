@@ -5,7 +5,7 @@ import pytest
 from helpers import random_sentences, wenzi
 from scipy import stats
 
-from wenzi import WenziError
+from wenzi import WenziError, lm
 from wenzi.evaluate.estimates import bootstrap, outcomes
 from wenzi.evaluate.intervals import paired, rate
 
@@ -55,6 +55,34 @@ def test_resubstitution_flatters_a_language_model():
         wenzi("lm", "estimate", "--method", method, stdin=text).stdout for method in ("resubstitution", "rotation")
     )
     assert 1 < float(seen.split()[1][:-1]) < float(unseen.split()[1][:-1]) < 12
+
+
+def test_eval_against_the_bundled_model_on_each_set(tmp_path):
+    (tmp_path / "a").write_text("nihao\t你好\n" * 20)
+    (tmp_path / "b").write_text("zaijian\t在见\n" * 5)
+    (tmp_path / "theirs").write_text("拟好\n" * 20 + "在见\n" * 5)
+    found = json.loads(wenzi("eval", tmp_path / "a", tmp_path / "b", "--against", tmp_path / "theirs", "--json").stdout)
+    assert [each["difference"] for each in found["against"]["sets"]] == [-50, 50]
+    assert found["against"]["sets"][0]["p"] < 0.01 < found["against"]["sets"][1]["p"]
+    assert (
+        "bundled has a CER of 50.00. Difference: +0.00" in wenzi("eval", tmp_path / "b", "--against", "bundled").stdout
+    )
+
+
+def test_perplexity_against_another_model(tmp_path):
+    seen = [" ".join(words) for words in random_sentences(0, 600, 12)]
+    for name, order, lines in [("one", 1, seen), ("three", 3, seen), ("other", 1, ["x y"])]:
+        lm.save(lm.train(lines, order=order), tmp_path / name)
+
+    def against(name):
+        options = "--against", tmp_path / name, "--json"
+        return wenzi("lm", "perplexity", tmp_path / "three", *options, stdin="\n\n".join(seen).encode())
+
+    found = json.loads(against("one").stdout)
+    assert found["ratio"] == pytest.approx(found["perplexity"] / found["other_perplexity"])
+    assert found["ratio_low"] < found["ratio"] < found["ratio_high"] < 1 and found["p"] < 0.01
+    assert json.loads(against("three").stdout)["p"] == 1
+    assert "different words" in against("other").stderr[0]
 
 
 def test_eval_against_another_engine(tmp_path):

@@ -1,4 +1,5 @@
 import copy
+import pickle
 from collections import Counter
 
 import pytest
@@ -19,7 +20,10 @@ def model():
 
 def test_a_program_for_the_kenlm_module(model, tmp_path):
     wenzi.lm.save(model, tmp_path / "m.arpa")
-    model = kenlm.Model(str(tmp_path / "m.arpa"))
+    config = kenlm.Config()
+    config.load_method = kenlm.LoadMethod.LAZY
+    model = kenlm.Model(str(tmp_path / "m.arpa"), config)
+    assert model.path == bytes(tmp_path / "m.arpa")
     assert (model.order, "a" in model, b"a" in model, "z" in model) == (3, True, True, False)
     full = list(model.full_scores("a b z c"))
     assert [each[1:] for each in full] == [(2, False), (3, False), (1, True), (1, False), (2, False)]
@@ -36,8 +40,22 @@ def test_a_program_for_the_kenlm_module(model, tmp_path):
     model.NullContextWrite(state)
     assert model.BaseScore(state, "a", after) == model.score("a", bos=False, eos=False)
     assert len({start, state, after, copy.deepcopy(start)}) == 3
-    with pytest.raises(wenzi.WenziError, match="another model"):
-        model.BaseScore(kenlm.State((10**9, 0)), "a", after)
+    for foreign in [(10**9, 0), (1, -2), (1,), (1, 1, 1)]:
+        with pytest.raises(wenzi.WenziError, match="another model"):
+            model.BaseScore(kenlm.State(foreign), "a", after)
+    twin = pickle.loads(pickle.dumps(model))
+    assert (twin.path, twin.score("a b")) == (model.path, model.score("a b"))
+
+
+@pytest.mark.parametrize("order", [1, 2, 4])
+def test_word_by_word_adds_up_to_the_sentence(order):
+    model = wenzi.lm.train(map(" ".join, random_sentences(0, 900, 20)), order=order)
+    for words in random_sentences(1, 50, 25):
+        state, total = kenlm.State(), 0
+        model.BeginSentenceWrite(state)
+        for word in [*words, b"</s>"]:
+            total += model.BaseScore(state, word, state)
+        assert total == pytest.approx(model.score(" ".join(words)), abs=1e-4)
 
 
 @pytest.mark.parametrize("order", [1, 2, 3, 6])

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from math import isnan, nan
+from math import isnan
 from pathlib import Path
 from typing import NamedTuple
 
@@ -133,14 +133,13 @@ class Model:
     def BaseScore(self, in_state: State, word: str | bytes, out_state: State) -> float:  # noqa: N802
         """The score of one word after `in_state`. The state after it is written to `out_state`."""
         number = self.vocabulary.numbers.get(word) or self._number(word)  # type: ignore[arg-type]
-        try:
-            score, after = self._step(self._scorer, in_state.ngrams or self._nothing, number)
-        except ValueError:  # The state has another length.
-            score = nan
-        if isnan(score):
-            raise WenziError("this state is from another model; start with BeginSentenceWrite or NullContextWrite")
-        out_state.ngrams = after
-        return score
+        ngrams = in_state.ngrams or self._nothing
+        if len(ngrams) == len(self._nothing):
+            score, after = self._step(self._scorer, ngrams, number)
+            if not isnan(score):
+                out_state.ngrams = after
+                return score
+        raise WenziError("this state is from another model; start with BeginSentenceWrite or NullContextWrite")
 
     def BaseFullScore(self, in_state: State, word: str | bytes, out_state: State) -> FullScore:  # noqa: N802
         before = np.array(in_state.ngrams or self._nothing)

@@ -25,7 +25,9 @@ from wenzi.frontends.cli.options import (
 )
 
 if TYPE_CHECKING:
-    from wenzi.evaluate.rates import Report
+    from wenzi.evaluate.rates import Outcome, Report
+
+_BUNDLED = Path("bundled")
 
 
 def evaluate(
@@ -47,7 +49,7 @@ def evaluate(
     neural_model: NeuralModel = None,
     against: Annotated[
         Path | None,
-        typer.Option(metavar="PATH", help="For a paired test: another model, or another engine's text for each line."),
+        typer.Option(metavar="PATH", help="For a paired test: a model, `bundled`, or another engine's lines."),
     ] = None,
     encoding: Encoding = None,
     as_json: AsJson = False,
@@ -61,8 +63,7 @@ def evaluate(
         return
 
     from wenzi import Engine
-    from wenzi.evaluate.intervals import paired
-    from wenzi.evaluate.rates import Outcome, judge, summarise
+    from wenzi.evaluate.rates import judge, summarise
     from wenzi.evaluate.sets import read_answers, read_set
     from wenzi.user.store import user_folder
 
@@ -77,21 +78,41 @@ def evaluate(
     def judged(answers: Iterator[list[str]]) -> list[list[Outcome]]:
         return [[judge(next(answers), item.references) for item in items] for items in loaded]
 
-    theirs = against and judged(
-        convert(against) if against.is_dir() else read_answers(against, len(lines), expected, encoding)
-    )
+    def rivals(against: Path) -> Iterator[list[str]]:
+        if against == _BUNDLED and not against.exists():
+            return convert(None)
+        return convert(against) if against.is_dir() else read_answers(against, len(lines), expected, encoding)
+
+    theirs = against and judged(rivals(against))
     reports, mean = summarise(ours := judged(convert(model, **neural_settings(neural, neural_model))))
     rows = list(zip(map(str, sets), reports, strict=True))
     result = {"n": n, "sets": [{"set": name, **report._asdict()} for name, report in rows], "mean": mean._asdict()}
-    if not as_json:
-        _print_table([*rows, ("mean", mean)] if len(rows) > 1 else rows, n)
     if theirs:
-        rate, p = paired(*zip(ours, theirs, strict=True))
-        cer, (gap, low, high) = summarise(theirs)[1].cer, (100 * figure for figure in rate)
-        result["against"] = {"cer": cer, "difference": gap, "interval": (low, high), "p": p}
-        verdict = f"{against} has a CER of {cer:.2f}. Difference: {gap:+.2f} ({low:+.2f} to {high:+.2f}), p = {p:.3g}"
-    if as_json or theirs:
-        print(json.dumps(result, ensure_ascii=False) if as_json else verdict)
+        each = [_difference([own], [other]) for own, other in zip(ours, theirs, strict=True)]
+        result["against"] = whole = {**_difference(ours, theirs), "sets": each}
+    if as_json:
+        print(json.dumps(result, ensure_ascii=False))
+        return
+    _print_table([*rows, ("mean", mean)] if len(rows) > 1 else rows, n)
+    if theirs:
+        for path, found in zip(sets, each, strict=True) if len(sets) > 1 else []:
+            print(f"On {path}, {against} has {_verdict(found)}")
+        print(f"{against} has {_verdict(whole)}")
+
+
+def _difference(ours: list[list[Outcome]], theirs: list[list[Outcome]]) -> dict[str, Any]:
+    """A paired test, on the mean of some sets."""
+    from wenzi.evaluate.intervals import paired
+    from wenzi.evaluate.rates import summarise
+
+    rate, p = paired(*zip(ours, theirs, strict=True))
+    gap, low, high = (100 * figure for figure in rate)
+    return {"cer": summarise(theirs)[1].cer, "difference": gap, "interval": (low, high), "p": p}
+
+
+def _verdict(found: dict[str, Any]) -> str:
+    cer, gap, (low, high), p = (found[name] for name in ("cer", "difference", "interval", "p"))
+    return f"a CER of {cer:.2f}. Difference: {gap:+.2f} ({low:+.2f} to {high:+.2f}), p = {p:.3g}"
 
 
 def _evaluate_typing(

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -21,11 +22,22 @@ def score(model: ModelFile, text: Texts = None, encoding: Encoding = None) -> No
         sys.stdout.flush()
 
 
-def perplexity(model: ModelFile, text: Texts = None, encoding: Encoding = None, as_json: AsJson = False) -> None:
+def perplexity(
+    model: ModelFile,
+    text: Texts = None,
+    against: Annotated[
+        Path | None, typer.Option(metavar="MODEL", help="For a paired test: another model with the same words.")
+    ] = None,
+    encoding: Encoding = None,
+    as_json: AsJson = False,
+) -> None:
     """Measure the perplexity of a text, by word and by character."""
+    from wenzi.evaluate.perplexities import perplexity_ratio
     from wenzi.lm.model import Model
 
-    found = Model(model, encoding=encoding).evaluate(text_of(text, encoding))
+    ours, given = Model(model, encoding=encoding), text_of(text, encoding)
+    lines = [line for line in given.each_line() if line.encode().strip()] if against else []
+    found = ours.evaluate(lines or given)
     figures = {
         "perplexity": found.per_word,
         "perplexity_of_known_words": found.per_known_word,
@@ -35,6 +47,11 @@ def perplexity(model: ModelFile, text: Texts = None, encoding: Encoding = None, 
         "unknown_words": found.unknown,
         "logprob": found.logprob,
     }
+    if against:
+        theirs = Model(against, encoding=encoding)
+        (ratio, low, high), p = perplexity_ratio(ours, theirs, lines)
+        figures |= {"other_perplexity": theirs.evaluate(lines).per_word, "ratio": ratio}
+        figures |= {"ratio_low": low, "ratio_high": high, "p": p}
     rows = (f"{name.replace('_', ' '):<27}{round(value, 4)}" for name, value in figures.items())
     print(json.dumps(figures) if as_json else "\n".join(rows))
 

@@ -20,6 +20,8 @@ def all_languages() -> Iterator[Language]:
 
 def check_settings(settings: Settings) -> None:
     """All languages share one file of settings, so a fault in it is reported whichever is in use."""
+    if settings == Settings():  # The usual ones are sound, which spares importing every language.
+        return
     for language in all_languages():
         for check in language.settings_checks:
             check(settings)

@@ -14,6 +14,7 @@ from wenzi.frontends.cli import app
 # These read no text but their arguments and Wenzi's own files.
 WITHOUT_TEXT = {"type", "serve", "sentences show", "tree show", "dict export", "dict list", "dict forget"}
 WITHOUT_TEXT |= {"ibus install", "ibus uninstall", "ibus run", "neural on", "neural off", "dict add"}
+WITHOUT_TEXT |= {"rime install", "rime uninstall"}
 
 WRITERS = [
     "lm train text -o OUT",

@@ -82,7 +82,7 @@ def test_the_strings_of_a_commit():
 def test_a_pick_wins_in_its_context_or_with_none(learner, context, keys, picked, elsewhere, right):
     pick(learner, context, keys, picked)
     assert first(learner, elsewhere, keys) == right
-    assert first(learner, context, keys) == first(learner, "", keys) == picked
+    assert first(learner, context, keys) == first(learner, "", keys) == first(learner, f"{elsewhere}\n", keys) == picked
     assert not context or first(learner, f"好的，{context}", keys) == picked
 
 

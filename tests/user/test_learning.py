@@ -84,7 +84,7 @@ def test_only_the_owner_can_read_and_forgetting_leaves_no_trace(user_dir):
 def test_a_damaged_database_is_set_aside(user_dir, caplog, kept):
     store = Store(user_dir)
     store.add([Word("你好", "ni hao", 1)])
-    store._close()
+    store.close()
     junk = store.path.read_bytes()[:kept] + random.Random(0).randbytes(40_000)
     store.path.write_bytes(junk)
     session = wenzi.Engine(user_dir=user_dir).session()
@@ -133,7 +133,7 @@ def test_forgetting_everything_leaves_no_copy_in_any_file(user_dir, damaged):
     if damaged == "never":
         other.read()  # An open connection keeps the log in being.
     else:
-        store._close()
+        store.close()
         store.path.write_bytes(b"junk" + store.path.read_bytes()[4:])
     if damaged == "earlier":
         store.read()

@@ -92,6 +92,12 @@ class Memory:
         with self._lock:
             return self._pins.longer_than(start)
 
+    def close(self) -> None:
+        """Let go of the database until it is next used, as Windows cannot remove a file that is open."""
+        if self._store:
+            with self._lock:
+                self._store.close()
+
     def refresh(self) -> None:
         """Take in what other processes have written."""
         if self._store:

@@ -51,7 +51,8 @@ class Pins:
         if not pins:
             return None
         latest = pins[0]
-        if not context or (len(latest.text) >= _SELF_SUFFICIENT and not latest.is_form):
+        starts_line = not context or context.endswith("\n")
+        if starts_line or (len(latest.text) >= _SELF_SUFFICIENT and not latest.is_form):
             return latest
         if context.endswith(latest.text):  # The pick may have just been made, and its keys be typed again.
             before = context

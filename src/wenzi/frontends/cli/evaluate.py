@@ -134,7 +134,9 @@ def _evaluate_typing(
     rows: list[dict[str, Any]] = []
     for path, bursts in zip(paths, texts, strict=True):
         with scratch_folder(Path(gettempdir())) as folder:
-            learning = fmean(missed(Engine(lang, model, user_dir=folder, **settings).session(), bursts))
+            learner = Engine(lang, model, user_dir=folder, **settings)
+            learning = fmean(missed(learner.session(), bursts))
+            learner.pipeline.memory.close()
         not_learning = fmean(missed(plain.session(), bursts))
         rows.append(
             {"set": str(path), "bursts": len(bursts), "missed": 100 * learning, "unlearned": 100 * not_learning}

@@ -1,6 +1,7 @@
 """What must be done when an input method is installed, so that it starts quickly and finds the user's words."""
 
 import os
+import tempfile
 from pathlib import Path
 
 from wenzi.core.limits import LANGUAGES
@@ -16,7 +17,10 @@ def passed_environment() -> dict[str, str]:
 def compile_engines() -> None:
     from wenzi import Engine
 
-    for lang in LANGUAGES:
-        session = Engine(lang).session(guest=True)
-        for key in [*"kanakana", " ", " ", "Return"]:
-            session.press(key)
+    with tempfile.TemporaryDirectory() as folder:  # With no folder, what learning needs would not be compiled.
+        for lang in LANGUAGES:
+            engine = Engine(lang, user_dir=folder)
+            session = engine.session()
+            for key in [*"kanakana", " ", " ", "Return"]:
+                session.press(key)
+            engine.pipeline.memory.close()

@@ -7,13 +7,23 @@ if TYPE_CHECKING:
     from wenzi.lm.api import LanguageModel, Model, State, load, mix, prune, save, train
     from wenzi.lm.config import ARPALoadComplain, Config, LoadMethod
 
-_OPTIONS = ["ARPALoadComplain", "Config", "LoadMethod"]
-__all__ = ["LanguageModel", "Model", "State", "load", "mix", "prune", "save", "train"]
-__all__ += ["ARPALoadComplain", "Config", "LoadMethod"]
+__all__ = [
+    "ARPALoadComplain",
+    "Config",
+    "LanguageModel",
+    "LoadMethod",
+    "Model",
+    "State",
+    "load",
+    "mix",
+    "prune",
+    "save",
+    "train",
+]
 
 
 def __getattr__(name: str) -> Any:
     """Import on first use, so that conversion loads nothing from training."""
     if name not in __all__:
         raise AttributeError(f"module 'wenzi.lm' has no attribute {name!r}")
-    return getattr(import_module("wenzi.lm.config" if name in _OPTIONS else "wenzi.lm.api"), name)
+    return getattr(import_module("wenzi.lm.api"), name)

@@ -7,6 +7,7 @@ from typing import Any
 
 from wenzi.core.errors import WenziError
 from wenzi.lm import formats, pruning, training
+from wenzi.lm.config import ARPALoadComplain, Config, LoadMethod
 from wenzi.lm.corpus import Text, TextLike, read_known
 from wenzi.lm.mixing import Mixture
 from wenzi.lm.model import Model, State
@@ -14,7 +15,19 @@ from wenzi.lm.pack import pack
 from wenzi.lm.trie import EXACT
 from wenzi.lm.unpack import unpack
 
-__all__ = ["LanguageModel", "Model", "State", "load", "mix", "prune", "save", "train"]
+__all__ = [
+    "ARPALoadComplain",
+    "Config",
+    "LanguageModel",
+    "LoadMethod",
+    "Model",
+    "State",
+    "load",
+    "mix",
+    "prune",
+    "save",
+    "train",
+]
 LanguageModel = Model  # the `kenlm` module has both names
 
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wenzi.core.compiled import Array
-from wenzi.core.compiled.held import Held, entry_point, hold
+from wenzi.core.compiled import Array, entry_point
+from wenzi.core.compiled.held import Held, hold
 from wenzi.core.errors import WenziError
 from wenzi.core.parallel import as_they_come, in_threads
 from wenzi.lm.batch import score_tokens, sentence_totals

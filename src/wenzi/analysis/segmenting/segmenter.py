@@ -14,8 +14,8 @@ import numpy as np
 from wenzi.analysis.segmenting import cutting, matching
 from wenzi.analysis.segmenting.cutting import ATTACHED, Cutter
 from wenzi.analysis.segmenting.matching import LETTERS, MARK, NUMERAL, Matcher, entries_of, points_of
-from wenzi.core.compiled import Array
-from wenzi.core.compiled.held import entry_point, hold
+from wenzi.core.compiled import Array, entry_point
+from wenzi.core.compiled.held import hold
 from wenzi.core.limits import check_language
 from wenzi.core.parallel import Spread, in_threads
 from wenzi.languages import get_language

@@ -26,6 +26,11 @@ def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     return cast(Function, dispatcher)
 
 
+def entry_point[Function: Callable[..., Any]](function: Function, *example: Any) -> Function:
+    """A kernel's code for arguments of exactly the types of these. It checks no type when it is called."""
+    return cast(Function, cast(Any, function).compile(tuple(map(numba.typeof, example))))
+
+
 def steady[Function: Callable[..., Any]](function: Function) -> Function:
     """A kernel, for one caller whose arguments never change their types.
 
@@ -35,7 +40,7 @@ def steady[Function: Callable[..., Any]](function: Function) -> Function:
 
     def call(*arguments: Any) -> Any:
         nonlocal compiled
-        compiled = compiled or cast(Any, function).compile(tuple(map(numba.typeof, arguments)))
+        compiled = compiled or entry_point(function, *arguments)
         return compiled(*arguments)
 
     return cast(Function, call)

@@ -9,7 +9,7 @@ local processor, last_number = {}, 0
 
 -- The fields are those of `Screen` in screen.py.
 local function view_of(fields)
-  local view = { handled = fields[1] == "1", english = fields[2] == "1", commit = fields[3], preedit = fields[4] }
+  local view = { english = fields[2] == "1", commit = fields[3], preedit = fields[4] }
   view.start, view.stop, view.caret = tonumber(fields[5]), tonumber(fields[6]), tonumber(fields[7])
   view.focus, view.highlight, view.candidates = fields[8], tonumber(fields[9]), {}
   for place = 10, #fields, 2 do
